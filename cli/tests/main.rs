@@ -15,6 +15,7 @@ mod mods;
 mod output;
 mod patch;
 mod plot;
+mod released;
 mod sweep;
 mod test;
 mod trace;

@@ -179,3 +179,18 @@ fn a_swapped_dump_plays_too() {
     play(&mut core, "", 3);
     assert_eq!(word(&core, 8), 0x1234);
 }
+
+#[test]
+fn a_state_of_the_first_release_plays_on_as_the_unbroken_run_does() {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../cli/tests/released/6e862a9");
+    let rom = Rom::read(&folder.join("arena.bin")).unwrap();
+    let (mut loaded, mut unbroken) = (core(&rom), core(&rom));
+    assert!(loaded.load_state(&std::fs::read(folder.join("arena.state")).unwrap()));
+    play(&mut unbroken, "21-90:Right 71-79:B", 90);
+    for core in [&mut loaded, &mut unbroken] {
+        play(core, "1-30:Right", 30);
+    }
+    let objects = 0x8000..0x8900;
+    assert!(loaded.work_ram()[objects.clone()] == unbroken.work_ram()[objects]);
+    assert_eq!(word(&loaded, 0x8842), 100, "the jump in the state ends on an enemy");
+}
