@@ -1,7 +1,5 @@
 //! `apply` and `diff`.
 
-use mdspiral_roms_test::find_real_rom;
-
 use crate::sandbox::{Sandbox, assert_contains, blank_rom};
 
 /// Three ROMs, each a change of the one before, none with a right checksum.
@@ -114,7 +112,8 @@ fn files_of_the_wrong_kind_are_named() {
 
 #[test]
 fn a_wrong_revision_of_sonic_1_is_named() {
-    let (Some(rev00), Some(rev01)) = (find_real_rom(0xF939_4E97), find_real_rom(0xAFE0_5EEE))
+    let (Some(rev00), Some(rev01)) =
+        (mdspiral_needs::rom(0xF939_4E97), mdspiral_needs::rom(0xAFE0_5EEE))
     else {
         return;
     };

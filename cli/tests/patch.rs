@@ -1,8 +1,5 @@
 //! `mdspiral patch`, and the tutorial that is built on it.
 
-use std::io::Write;
-use std::process::Command;
-
 use crate::sandbox::{Sandbox, assert_contains, blank_rom};
 
 const TUTORIAL: &str = include_str!("../../docs/writing-mods.md");
@@ -49,12 +46,8 @@ fn the_tutorial_gives_a_double_jump() {
 /// Returns whether the compiler is installed.
 fn compile(sandbox: &Sandbox, command: &str) -> bool {
     let words: Vec<_> = command.split(' ').collect();
-    let Ok(status) =
-        Command::new(words[0]).args(&words[1..]).current_dir(sandbox.path("")).status()
-    else {
-        let _ = writeln!(std::io::stderr(), "skipped: {} is not installed", words[0]);
-        return false;
-    };
+    let Some(mut compiler) = mdspiral_needs::program(words[0]) else { return false };
+    let status = compiler.args(&words[1..]).current_dir(sandbox.path("")).status().unwrap();
     assert!(status.success());
     true
 }

@@ -18,7 +18,6 @@ mod files;
 mod model;
 mod movie;
 mod plan;
-mod real_roms;
 mod run;
 mod screenshot;
 mod script;
@@ -39,8 +38,6 @@ pub use demo::Demo;
 pub use failure::Failure;
 pub use movie::{Movie, MovieError};
 pub use plan::{Clock, Plan, PlanError, Planner};
-#[doc(hidden)] // For the tests of this workspace.
-pub use real_roms::find_real_rom;
 pub use run::{Ending, Launch, LaunchError, Output, Probes, Run, WavRecorder, first_divergence};
 pub use screenshot::{Screenshot, ScreenshotError};
 pub use script::PadScript;

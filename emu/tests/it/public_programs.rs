@@ -1,27 +1,13 @@
 //! Other people's test ROMs, found by CRC-32 under the folder that `MDSPIRAL_ROMS` names.
 
-use std::io::Write;
-use std::path::Path;
-
 use mdspiral_emu::{Buttons, Machine, Options, Picture};
-
-fn find(folder: &Path, crc32: u32) -> Option<Vec<u8>> {
-    std::fs::read_dir(folder).ok()?.flatten().find_map(|entry| match std::fs::read(entry.path()) {
-        Ok(rom) => (crc32fast::hash(&rom) == crc32).then_some(rom),
-        Err(_) => find(&entry.path(), crc32),
-    })
-}
 
 struct Program(Machine);
 
 impl Program {
-    fn start(name: &str, crc32: u32) -> Option<Self> {
-        let rom = std::env::var_os("MDSPIRAL_ROMS").and_then(|folder| find(folder.as_ref(), crc32));
-        if rom.is_none() {
-            // Written past the test harness, which would hide it.
-            let _ = writeln!(std::io::stderr(), "skipped: {name} is not under MDSPIRAL_ROMS");
-        }
-        Some(Self(Machine::new(&rom?, &Options::default()).unwrap()))
+    fn start(crc32: u32) -> Option<Self> {
+        let rom = std::fs::read(mdspiral_needs::rom(crc32)?).unwrap();
+        Some(Self(Machine::new(&rom, &Options::default()).unwrap()))
     }
 
     fn wait(&mut self, frames: u32) -> Picture {
@@ -56,7 +42,7 @@ fn cell(picture: &Picture, column: usize, row: usize) -> Vec<u32> {
 #[test]
 fn vdp_fifo_testing() {
     const NAME_BYTES: usize = 36;
-    let Some(mut program) = Program::start("VDPFIFOTesting", 0x8C7A_77CA) else { return };
+    let Some(mut program) = Program::start(0x8C7A_77CA) else { return };
     program.wait(100);
     program.press(Buttons::A);
     program.wait(600);
@@ -75,7 +61,7 @@ fn vdp_fifo_testing() {
 
 #[test]
 fn sprite_masking_in_both_widths() {
-    let Some(mut program) = Program::start("SpriteMaskingTestRom", 0x6986_AA96) else { return };
+    let Some(mut program) = Program::start(0x6986_AA96) else { return };
     for width in [256, 320] {
         let picture = program.wait(60);
         assert_eq!(picture.width(), width);
@@ -87,7 +73,7 @@ fn sprite_masking_in_both_widths() {
 /// Each of its 12 figures lies across two rows of cells, and turns green if it is a console's.
 #[test]
 fn dma_speed() {
-    let Some(mut program) = Program::start("dma_speed_test", 0x90F3_DBDD) else { return };
+    let Some(mut program) = Program::start(0x90F3_DBDD) else { return };
     let picture = program.wait(2500);
     assert_eq!([GREEN, RED].map(|colour| cell_rows_with(&picture, colour)), [24, 0]);
 }
@@ -95,7 +81,7 @@ fn dma_speed() {
 /// Below a heading come six counts of errors, and then a line for each error.
 #[test]
 fn bcd_verifier() {
-    let Some(mut program) = Program::start("bcd-verifier", 0x0F9B_BE9D) else { return };
+    let Some(mut program) = Program::start(0x0F9B_BE9D) else { return };
     let picture = program.wait(900);
     let (zero, blank) = (cell(&picture, 16, 1), cell(&picture, 0, 0));
     assert_ne!(zero, blank);
@@ -108,7 +94,7 @@ fn bcd_verifier() {
 /// Each of its two checksums is followed by a green or a red cell.
 #[test]
 fn opcode_sizes() {
-    let Some(mut program) = Program::start("m68k-opcode-sizes", 0x30B0_6487) else { return };
+    let Some(mut program) = Program::start(0x30B0_6487) else { return };
     let picture = program.wait(1500);
     for column in [27, 31] {
         assert_eq!(cell(&picture, column, 25), [GREEN; 64]);

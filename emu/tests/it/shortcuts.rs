@@ -1,7 +1,5 @@
 //! Shortcuts, pictures, sound and single steps change nothing that a game computes.
 
-use std::io::Write;
-
 use mdspiral_emu::{Buttons, Machine, Options, Picture, StepKind};
 
 use crate::support::{RESULTS, busy_rom, bytes, options, rom, run, run_rom, words};
@@ -34,11 +32,7 @@ fn a_busy_program_runs_the_same_without_shortcuts() {
 
 #[test]
 fn real_games_run_the_same_without_shortcuts() {
-    let Some(folder) = std::env::var_os("MDSPIRAL_ROMS") else {
-        // Written past the test harness, which would hide it.
-        return writeln!(std::io::stderr(), "skipped: MDSPIRAL_ROMS names no folder of ROMs")
-            .unwrap();
-    };
+    let Some(folder) = mdspiral_needs::roms() else { return };
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "bin")) {
         run_both_ways(&std::fs::read(&path).unwrap(), 1500, &path.display().to_string());

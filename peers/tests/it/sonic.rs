@@ -2,13 +2,14 @@
 
 use mdspiral_patcher::Rom;
 use mdspiral_peers::Checks;
-use mdspiral_roms_test::find_real_rom;
 
 use crate::support::{agreed_trace, patched, scoring_tick};
 
 /// Each attack must score, and not just by falling on the enemy as the stock game might.
 fn assert_chases(crc32: u32, script: &str, ticks: usize) {
-    let Some(stock) = find_real_rom(crc32).map(|path| Rom::read(&path).unwrap()) else { return };
+    let Some(stock) = mdspiral_needs::rom(crc32).map(|path| Rom::read(&path).unwrap()) else {
+        return;
+    };
     let trace = |rom: &Rom| agreed_trace(rom, script, ticks, &Checks::default());
     let Some(plain) = trace(&stock) else { return };
     for name in ["direct", "distance", "spiral"] {

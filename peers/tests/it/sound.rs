@@ -11,7 +11,6 @@ use std::sync::LazyLock;
 use mdspiral_emu::{Machine, Options, SAMPLE_RATE_HZ};
 use mdspiral_patcher::Rom;
 use mdspiral_peers::{Output, Peer};
-use mdspiral_roms_test::find_real_rom;
 
 use crate::support::start;
 use recording::{Recording, cents, decibels, listen};
@@ -209,7 +208,7 @@ fn the_spectra_of_sonic_tunes_agree() {
     for (name, crc32) in
         [("Sonic 1", 0xAFE0_5EEE), ("Sonic 2", 0x7B90_5383), ("Sonic 3", 0x9BC1_92CE)]
     {
-        let Some(path) = find_real_rom(crc32) else { continue };
+        let Some(path) = mdspiral_needs::rom(crc32) else { continue };
         let Some(filter_difference) = &*FILTER_DIFFERENCE else { return };
         let Some(both) = record(&Rom::read(&path).unwrap(), 1800) else { return };
         let difference = spectrum_difference(

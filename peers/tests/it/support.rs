@@ -1,9 +1,8 @@
 //! Finding the peers, and holding a run against one.
 
-use std::io::{Write, stderr};
-use std::path::PathBuf;
 use std::sync::LazyLock;
 
+pub(crate) use mdspiral_needs::peers;
 use mdspiral_patcher::{Game, Mod, Rom, link};
 use mdspiral_peers::{Agreement, Checks, Core, Emulator, Peer, Run, Settings};
 use mdspiral_roms_test::{Cartridge, Clock, Comparison, Controls, Planner, Trace};
@@ -12,17 +11,6 @@ use mdspiral_roms_test::{Cartridge, Clock, Comparison, Controls, Planner, Trace}
 const SET_UP_FRAMES: u64 = 10;
 
 pub(crate) static ARENA: LazyLock<Rom> = LazyLock::new(|| Cartridge::ARENA.rom());
-
-/// The installed `stable_retro` folder. Without one, this says that the calling test is skipped.
-pub(crate) fn peers() -> Option<PathBuf> {
-    let folder = std::env::var_os(Peer::FOLDER_VARIABLE).map(PathBuf::from);
-    if folder.is_none() {
-        // Unlike `eprintln!`, this gets past the test harness.
-        let variable = Peer::FOLDER_VARIABLE;
-        let _ = writeln!(stderr(), "skipped: {variable} does not name stable-retro's folder");
-    }
-    folder
-}
 
 pub(crate) fn start(peer: Peer, rom: &Rom) -> Option<Core> {
     Some(Core::start(&peer.library(&peers()?), rom.bytes(), &Settings::default()).unwrap())

@@ -1,9 +1,7 @@
 //! Opens reports and plots in headless Chromium, where `probe.js` looks at them as a reader would.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
-use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
@@ -63,20 +61,11 @@ fn inspect(name: &str, markup: &str, theme: Theme) -> Option<Findings> {
         format!("{start}<script>//<![CDATA[\n{PROBE}//]]></script>{end}"),
     )
     .unwrap();
-    let open = |browser| {
-        let mut command = Command::new(browser);
-        command
-            .args(FLAGS.split_whitespace())
-            .args(is_root(folder.path()).then_some("--no-sandbox"));
-        command.arg(format!("--blink-settings=preferredColorScheme={}", theme as u8));
-        command.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-        command.arg(folder.path().join(name)).output().ok()
-    };
-    let Some(output) = BROWSERS.into_iter().find_map(open) else {
-        // Unlike `eprintln!`, this gets past the test harness.
-        let _ = writeln!(std::io::stderr(), "skipped: chromium is not on the PATH");
-        return None;
-    };
+    let mut browser = mdspiral_needs::one_of_programs(&BROWSERS)?;
+    browser.args(FLAGS.split_whitespace()).args(is_root(folder.path()).then_some("--no-sandbox"));
+    browser.arg(format!("--blink-settings=preferredColorScheme={}", theme as u8));
+    browser.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
+    let output = browser.arg(folder.path().join(name)).output().unwrap();
     let dom = String::from_utf8_lossy(&output.stdout);
     let encoded = dom.split("data-findings=\"").nth(1).and_then(|rest| rest.split('"').next());
     let encoded = encoded.unwrap_or_else(|| {

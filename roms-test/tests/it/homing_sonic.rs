@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mdspiral_emu::{Machine, Options};
 use mdspiral_patcher::{Game, Mod, Rom, link};
-use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer, find_real_rom};
+use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer};
 
 const REV00: u32 = 0xF939_4E97;
 const REV01: u32 = 0xAFE0_5EEE;
@@ -15,7 +15,7 @@ const SONIC_3: u32 = 0x9BC1_92CE;
 const AT_THE_FIRST_BADNIK: &str = "1-1317:Right 1318-1335:A 1346-1400:A";
 
 fn real(crc32: u32) -> Option<Game> {
-    Some(Game::identify(&Rom::read(&find_real_rom(crc32)?).unwrap(), None, None))
+    Some(Game::identify(&Rom::read(&mdspiral_needs::rom(crc32)?).unwrap(), None, None))
 }
 
 fn patched(game: &Game, name: &str, settings: &[(&str, &str)]) -> Game {

@@ -1,8 +1,5 @@
 //! Hooked code on the console: the game must go on as if nothing had been moved.
 
-use std::io::Write;
-use std::process::Command;
-
 use mdspiral_asm::assemble_text;
 use mdspiral_emu::{Machine, Options};
 use mdspiral_patcher::{Game, Mod, Profile, Rom, Symbols, link};
@@ -125,12 +122,9 @@ Table: dc.l __mulsi3,__udivsi3,__umodsi3,__divsi3,__modsi3",
 fn compile(file: &str, source: &str, flags: &[&str]) -> Option<Vec<u8>> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(file), source).unwrap();
-    let mut gcc = Command::new("m68k-linux-gnu-gcc");
-    let Ok(status) = gcc.current_dir(&folder).args(flags).args(["-c", file, "-o", "o"]).status()
-    else {
-        let _ = writeln!(std::io::stderr(), "skipped: m68k-linux-gnu-gcc is not installed");
-        return None;
-    };
+    let mut gcc = mdspiral_needs::program("m68k-linux-gnu-gcc")?;
+    let status =
+        gcc.current_dir(&folder).args(flags).args(["-c", file, "-o", "o"]).status().unwrap();
     assert!(status.success());
     Some(std::fs::read(folder.path().join("o")).unwrap())
 }

@@ -7,7 +7,7 @@ use mdspiral_emu::{Machine, Options};
 use mdspiral_formats::Rom;
 use mdspiral_patcher::{Game, Mod, link};
 use mdspiral_roms_test::sweep::Sweep;
-use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer, find_real_rom};
+use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer};
 use mdspiral_roms_test::{Shard, Workers};
 
 const REV00: u32 = 0xF939_4E97;
@@ -17,7 +17,7 @@ const SCRIPTS: [(&str, &str); 2] =
     [("near", "68-248:Right 249-252:A 255-284:A"), ("early", "68-239:Right 240-249:A 252-281:A")];
 
 fn sonic1(crc32: u32) -> Option<Game> {
-    Some(Game::identify(&Rom::read(&find_real_rom(crc32)?).unwrap(), None, None))
+    Some(Game::identify(&Rom::read(&mdspiral_needs::rom(crc32)?).unwrap(), None, None))
 }
 
 fn reference(name: &str) -> PathBuf {
@@ -38,7 +38,7 @@ fn assert_mod_reproduces(crc32: u32, name: &str, turn: Option<&str>) {
 
 /// Runs a sweep of Sonic 1, and holds its rows against those of these variants in `sweep.csv`.
 fn assert_sweep_reproduces(scenario: &str, variants: &[(&str, &str)]) {
-    let Some(rom) = find_real_rom(REV01) else { return };
+    let Some(rom) = mdspiral_needs::rom(REV01) else { return };
     let folder = tempfile::tempdir().unwrap();
     let [path, output] = ["sweep.toml", "sweep.csv"].map(|name| folder.path().join(name));
     fs::write(&path, scenario).unwrap();

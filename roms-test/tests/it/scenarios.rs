@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 use std::path::Path;
 
+use mdspiral_roms_test::Workers;
 use mdspiral_roms_test::scenario::{Status, Suite, TestOptions};
-use mdspiral_roms_test::{Workers, find_real_rom};
 
 /// The variables by which scenarios name commercial ROMs, and the CRC-32 of each.
 const REAL_ROMS: [(&str, u32); 3] =
@@ -15,7 +15,7 @@ fn our_own_scenarios_pass() {
     let mut options = TestOptions::default();
     for (name, crc32) in REAL_ROMS {
         // An empty value is none, whatever the environment has under that name.
-        let path = find_real_rom(crc32).unwrap_or_default();
+        let path = mdspiral_needs::rom(crc32).unwrap_or_default();
         options.variables.push((name.into(), path.to_str().unwrap().into()));
     }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios");

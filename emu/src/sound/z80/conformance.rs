@@ -1,8 +1,7 @@
 //! Runs the public Z80 test suites, which stay outside the repository.
 
-use std::io::{Write, stderr};
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
 
 use serde::Deserialize;
 
@@ -146,18 +145,10 @@ impl Vector {
     }
 }
 
-fn folder_from(variable: &str) -> Option<PathBuf> {
-    let folder = env::var_os(variable).map(PathBuf::from);
-    if folder.is_none() {
-        writeln!(stderr(), "skipped: {variable} is not set").unwrap();
-    }
-    folder
-}
-
 /// `MDSPIRAL_Z80_VECTORS` is the `v1` folder of SingleStepTests/z80.
 #[test]
 fn single_step_vectors() {
-    let Some(folder) = folder_from("MDSPIRAL_Z80_VECTORS") else { return };
+    let Some(folder) = mdspiral_needs::outside_folder("MDSPIRAL_Z80_VECTORS") else { return };
     let (mut bus, mut total, mut failed) = (FlatBus::new(), 0, 0);
     for entry in fs::read_dir(folder).unwrap() {
         let vectors: Vec<Vector> =
@@ -203,13 +194,13 @@ fn run_cpm_program(path: &Path) -> String {
     }
 }
 
+/// `MDSPIRAL_ZEX` holds the two programs. They take a minute.
 #[test]
-#[ignore = "takes a minute"]
 fn zexdoc_and_zexall() {
     const GROUPS: usize = 67;
-    let Some(folder) = folder_from("MDSPIRAL_ROMS") else { return };
+    let Some(folder) = mdspiral_needs::outside_folder("MDSPIRAL_ZEX") else { return };
     for name in ["zexdoc.com", "zexall.com"] {
-        let report = run_cpm_program(&folder.join("tests").join(name));
+        let report = run_cpm_program(&folder.join(name));
         let passed = report.matches("OK").count();
         eprintln!("{name}: {passed} of {GROUPS} groups pass");
         assert_eq!(passed, GROUPS, "{report}");

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{Write, stderr};
 use std::path::Path;
 use std::process::Command;
 
@@ -158,8 +157,8 @@ fn excuse(line: &Line, ours: &Code, theirs: &Code) -> Option<&'static str> {
 
 #[test]
 fn encodings_are_those_of_gnu_as() {
-    if Command::new(AS).arg("--version").output().is_err() {
-        return writeln!(stderr(), "skipped: {AS} is not installed").unwrap();
+    if mdspiral_needs::program(AS).is_none() {
+        return;
     }
     let (lines, folder) = (combinations(), tempfile::tempdir().unwrap());
     let codes = lines.chunks(BATCH).flat_map(ours).zip(theirs(&lines, folder.path()));

@@ -2,7 +2,6 @@
 
 use std::io::{Cursor, Write};
 use std::path::Path;
-use std::process::Command;
 
 /// Bytes that do not compress, the same for the same seed.
 pub(crate) fn noise(seed: u64, length: usize) -> Vec<u8> {
@@ -33,12 +32,8 @@ pub(crate) fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
 /// Runs a command line in `folder`. Without the program, says that the test is skipped.
 pub(crate) fn tool(folder: &Path, line: &str) -> Option<Vec<u8>> {
     let mut words = line.split_whitespace();
-    let program = words.next().unwrap();
-    let Ok(output) = Command::new(program).args(words).current_dir(folder).output() else {
-        // Unlike `eprintln!`, this gets past the test harness.
-        let _ = writeln!(std::io::stderr(), "skipped: {program} is not on the PATH");
-        return None;
-    };
+    let mut program = mdspiral_needs::program(words.next().unwrap())?;
+    let output = program.args(words).current_dir(folder).output().unwrap();
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
     Some(output.stdout)
 }
