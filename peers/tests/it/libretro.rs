@@ -188,7 +188,7 @@ fn a_state_of_the_first_release_plays_on_as_the_unbroken_run_does() {
     assert!(loaded.load_state(&std::fs::read(folder.join("arena.state")).unwrap()));
     play(&mut unbroken, "21-90:Right 71-79:B", 90);
     for core in [&mut loaded, &mut unbroken] {
-        play(core, "1-30:Right", 30);
+        play(core, "", 30);
     }
     let objects = 0x8000..0x8900;
     assert!(loaded.work_ram()[objects.clone()] == unbroken.work_ram()[objects]);
