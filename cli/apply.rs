@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use mdspiral_formats::{
     Dump, Fingerprint, MAX_ROM_BYTES, Patch, PatchError, PatchFormat, printable, read_file,
 };
-use mdspiral_patcher::{Profile, known_rom};
+use mdspiral_game::{Profile, known_rom};
 
 use crate::rom_arguments::{RomArguments, report_conversions};
 use crate::{Verdict, destinations, output};

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use mdspiral_patcher::{Mod, ModError, Profile, printable};
+use mdspiral_formats::printable;
+use mdspiral_game::Profile;
+use mdspiral_patcher::{Mod, ModError};
 
 use crate::{Verdict, output};
 

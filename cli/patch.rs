@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use mdspiral_patcher::{Cheat, Game, Mod, PatchFormat, Patched, diff, link_with_cheats};
+use mdspiral_formats::{Cheat, PatchFormat, diff};
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, Patched, link_with_cheats};
 
 use crate::mods::SettingArguments;
 use crate::rom_arguments::RomArguments;

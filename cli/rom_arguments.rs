@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mdspiral_formats::{Conversion, Rom, Symbols};
-use mdspiral_patcher::{Game, Profile};
+use mdspiral_game::{Game, Profile};
 
 use crate::output;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mdspiral_formats::Cheat;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 use mdspiral_roms_test::{Clock, Controls, Launch, Movie, PadScript, Planner, Run, Watch};
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use md5::{Digest, Md5};
 use mdspiral_emu::{Machine, Options};
 use mdspiral_formats::{ChecksumRule, Rom};
-use mdspiral_patcher::{Game, InstalledMod};
+use mdspiral_game::{Game, InstalledMod};
 use serde::Serialize;
 use sha1::Sha1;
 

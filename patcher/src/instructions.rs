@@ -1,8 +1,8 @@
 //! The few instructions that the linker writes itself, and reading those of a ROM.
 
 use mdspiral_asm::{Instruction, decode};
+pub(crate) use mdspiral_game::record::JMP_BYTES;
 
-pub(crate) const JMP_BYTES: u32 = 6;
 const NOP: [u8; 2] = [0x4E, 0x71];
 
 const JMP_LONG: u16 = 0x4EF9;

@@ -14,16 +14,17 @@ mod ram_in_use;
 use std::ops::Range;
 
 use mdspiral_formats::{Cheat, Rom};
+use mdspiral_game::Game;
+use mdspiral_game::address::{extent, indices};
+use mdspiral_game::record::Record;
+use mdspiral_game::space::{BLANK, Space, growth_limit};
 
 use self::claims::Claims;
 pub use self::error::LinkError;
 use self::patched::What;
 pub use self::patched::{Change, Patched};
-use crate::address::{extent, indices};
-use crate::game::Game;
+use crate::instructions;
 use crate::mods::Mod;
-use crate::record::Record;
-use crate::space::{BLANK, Space, growth_limit};
 
 /// A ROM that has to grow ends on a multiple of this, as .smd copiers and flash carts expect.
 const GROWTH_STEP_BYTES: usize = 16 << 10;
@@ -64,7 +65,7 @@ struct Linker<'a> {
 impl<'a> Linker<'a> {
     fn new(game: &'a Game) -> Result<Self, LinkError> {
         let record = game.record_so_far().map_err(LinkError::UnreadableRecord)?;
-        if let Some(address) = record.overwritten_hook(game.rom().bytes()) {
+        if let Some(address) = overwritten_hook(&record, game.rom().bytes()) {
             return Err(LinkError::OverwrittenHook(address));
         }
         let rom = game.without_hooks();
@@ -156,4 +157,13 @@ impl<'a> Linker<'a> {
         self.changes.retain(|change| !change.is_hook() || is_new(&change.range()));
         Patched::new(self.game, self.rom, self.changes, self.warnings)
     }
+}
+
+/// A hooked place that no longer jumps to its stub.
+fn overwritten_hook(record: &Record, rom: &[u8]) -> Option<u32> {
+    let mut sites = record.displaced.iter().zip(&record.stubs);
+    let (site, _) = sites.find(|(site, stub)| {
+        rom[indices(&site.range())] != instructions::padded_jmp(stub.start, site.bytes.len())
+    })?;
+    Some(site.address)
 }

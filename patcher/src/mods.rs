@@ -12,14 +12,14 @@ use std::path::{Path, PathBuf};
 
 use mdspiral_asm::{Assembly, Diagnostics, Dialect, Files, Options, Place, assemble_with};
 use mdspiral_formats::{MAX_ROM_BYTES, PatchFormat, printable, read_file};
+use mdspiral_game::Game;
+use mdspiral_game::record::SourceLine;
 
 pub(crate) use self::declarations::{Declarations, Placement, Variable};
 use self::directives::Directives;
 pub use self::export::{Export, SourceFile};
 use self::files::{ModFiles, Origin};
 pub use self::setting::Setting;
-use crate::game::Game;
-use crate::record::SourceLine;
 
 /// A mod that is ready to be linked.
 #[derive(Clone, Debug)]

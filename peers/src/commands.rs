@@ -7,7 +7,7 @@ pub(crate) mod trace;
 use std::path::PathBuf;
 
 use mdspiral_formats::Rom;
-use mdspiral_patcher::{Game, Profile};
+use mdspiral_game::{Game, Profile};
 use mdspiral_peers::Peer;
 use mdspiral_roms_test::{Clock, Controls, PadScript, Plan, Planner};
 

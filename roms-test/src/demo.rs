@@ -9,7 +9,7 @@ use std::fmt;
 
 use mdspiral_emu::{Machine, Picture};
 use mdspiral_formats::Rom;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use crate::model::workbench::power_on;
 use crate::table::aligned;

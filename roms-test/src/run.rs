@@ -12,7 +12,7 @@ pub(crate) use launch::trap_name;
 pub use launch::{Launch, LaunchError};
 use mdspiral_emu::{Event, Fault, FaultKind, Machine, Picture};
 use mdspiral_formats::printable;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 pub use record::{Ending, Output, Probes};
 pub use wav::WavRecorder;
 

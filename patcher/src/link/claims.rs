@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use mdspiral_formats::printable;
+use mdspiral_game::address::{Shown, overlap};
+use mdspiral_game::record::{Claim, InstalledMod, SourceLine};
 
 use super::LinkError;
-use crate::address::{Shown, overlap};
-use crate::record::{Claim, InstalledMod, SourceLine};
 
 pub(super) struct Claims {
     /// What two owners would both do, for the message.

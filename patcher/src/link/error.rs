@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use mdspiral_asm::Diagnostics;
 use mdspiral_formats::CheatError;
+use mdspiral_game::{Game, how_to_supply};
 
-use crate::game::{Game, how_to_supply};
 use crate::mods::Mod;
 
 const NO_PROFILE: &str = "no profile recognises it (one can be given with --profile)";

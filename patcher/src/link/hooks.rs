@@ -9,13 +9,13 @@ mod entries;
 use std::ops::Range;
 
 use mdspiral_asm::{Flow, Instruction};
+use mdspiral_game::address::indices;
+use mdspiral_game::record::{Hook, HookKind, Original};
 
 use super::claims::owner;
 use super::patched::{Change, What};
 use super::{LinkError, Linker};
-use crate::address::indices;
 use crate::instructions::{self, JMP_BYTES};
-use crate::record::{Hook, HookKind, Original};
 use crate::registers;
 
 /// A hook with the words that name it in messages.

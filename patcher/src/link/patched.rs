@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use mdspiral_asm::decode;
 use mdspiral_formats::Rom;
+use mdspiral_game::Game;
+use mdspiral_game::address::{Shown, indices};
 
-use crate::address::{Shown, indices};
-use crate::game::Game;
 use crate::instructions::hex;
 
 const CHECKSUM_FIELD: Range<u32> = 0x18E..0x190;

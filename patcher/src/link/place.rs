@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use mdspiral_asm::{Assembly, SymbolKind};
+use mdspiral_game::address::{Shown, extent, indices, on_bus};
+use mdspiral_game::record::{Claim, FileLines, InstalledMod, Original};
+use mdspiral_game::space::{Space, growth_limit};
 
 use super::claims::owner;
 use super::patched::{Change, What};
 use super::{LinkError, Linker, ram_in_use};
-use crate::address::{Shown, extent, indices, on_bus};
 use crate::mods::{Declarations, Mod, Placement, Variable};
-use crate::record::{Claim, FileLines, InstalledMod, Original};
-use crate::space::{Space, growth_limit};
 
 /// The record keeps what a write in place replaced only up to this length, so as to stay small.
 const LONGEST_KEPT_ORIGINAL_BYTES: usize = 64;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use mdspiral_asm::{Flow, Instruction};
+use mdspiral_game::address::{on_bus, word_at};
 
-use crate::address::{on_bus, word_at};
 use crate::instructions;
 
 /// The largest operand is a long word.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Setting;
-use crate::address::WORK_RAM;
-use crate::record::{Hook, SourceLine};
+use mdspiral_game::address::WORK_RAM;
+use mdspiral_game::record::{Hook, SourceLine};
 
 /// Where a mod is assembled to be measured. No ROM is seen here, and it is out of every branch's
 /// reach, so that a mod cannot come to depend on where it happens to land.

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 
 use mdspiral_asm::{Directive, Host};
 use mdspiral_formats::Rom;
+use mdspiral_game::address::{WORK_RAM, on_bus, sign_extend_ram};
+use mdspiral_game::record::{Hook, HookKind, SourceLine};
+use mdspiral_game::signature::{Known, Signature};
+use mdspiral_game::{Game, NameError};
 
 use super::setting::{Allowed, Setting};
 use super::{Declarations, Mod, Placement, Variable};
-use crate::address::{WORK_RAM, on_bus, sign_extend_ram};
-use crate::game::{Game, NameError};
-use crate::record::{Hook, HookKind, SourceLine};
-use crate::signature::{Known, Signature};
 use crate::{instructions, registers};
 
 type Outcome = Result<(), String>;
@@ -42,7 +42,10 @@ impl Host for Directives<'_> {
     }
 
     fn similar_symbol(&self, name: &str) -> Option<String> {
-        crate::most_similar(name, self.game?.symbols().iter().map(|(known, _)| known))
+        mdspiral_game::spelling::most_similar(
+            name,
+            self.game?.symbols().iter().map(|(known, _)| known),
+        )
     }
 
     fn is_provisional(&self, address: u32) -> bool {

@@ -11,8 +11,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::line::{Line, is_local};
 use super::files::Origin;
 use super::{Declarations, Mod, ModError, Placement, bundled};
-use crate::profile::{Disassembly, Profile};
-use crate::{registers, sum};
+use crate::registers;
+use mdspiral_game::sum;
+use mdspiral_game::{Disassembly, Profile};
 
 /// Each bundled mod has this much of the free RAM to itself, so that they can be combined.
 const RAM_SHARE_BYTES: usize = 16;

@@ -4,9 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use mdspiral_asm::{DiskFiles, Files};
+use mdspiral_game::Profile;
 
 use super::bundled;
-use crate::profile::Profile;
 
 /// `include "profile/NAME"` takes a text from the profile's `[sources]`.
 const PROFILE_FOLDER: &str = "profile";

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::sum::parse_number;
+use mdspiral_game::sum::parse_number;
 
 /// The pad's buttons with their bits, as the games keep them in a byte.
 const BUTTONS: [(&str, u8); 8] = [

@@ -1,7 +1,8 @@
 //! The bundled mods as files for the Sonic 1 disassembly.
 
 use mdspiral_asm::{Assembly, Dialect, MemoryFiles, Options, assemble};
-use mdspiral_patcher::{Mod, Profile};
+use mdspiral_game::Profile;
+use mdspiral_patcher::Mod;
 
 use crate::support::assert_contains;
 

@@ -1,6 +1,8 @@
 //! Where code, variables and settings end up.
 
-use mdspiral_patcher::{ChecksumRule, Game, Mod, Rom, link, link_with_cheats};
+use mdspiral_formats::{ChecksumRule, Rom};
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, link, link_with_cheats};
 
 use crate::support::{PROFILE, ROM_BYTES, assert_contains, game, game_of, patch, refusal, rom};
 

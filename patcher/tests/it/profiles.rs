@@ -1,6 +1,7 @@
 //! Reading profiles, and finding their names.
 
-use mdspiral_patcher::{Game, NameError, Profile, Symbols, known_rom};
+use mdspiral_formats::Symbols;
+use mdspiral_game::{Game, NameError, Profile, known_rom};
 
 use crate::support::{PROFILE, assert_contains, game, game_of, rom};
 

@@ -1,6 +1,8 @@
 //! What a patched ROM remembers.
 
-use mdspiral_patcher::{Game, Mod, Rom, link};
+use mdspiral_formats::Rom;
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, link};
 
 use crate::support::{assert_contains, game, patch, refusal};
 

@@ -1,6 +1,7 @@
 //! What cannot be linked, and what the user is told.
 
-use mdspiral_patcher::{Game, Mod, link};
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, link};
 
 use crate::support::{assert_contains, game, patch, refusal, rom};
 

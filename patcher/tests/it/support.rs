@@ -1,7 +1,9 @@
 //! A tiny game to patch.
 
 use mdspiral_asm::assemble_text;
-use mdspiral_patcher::{Game, Mod, Patched, Profile, Rom, link};
+use mdspiral_formats::Rom;
+use mdspiral_game::{Game, Profile};
+use mdspiral_patcher::{Mod, Patched, link};
 
 pub(crate) const ROM_BYTES: usize = 0x1000;
 

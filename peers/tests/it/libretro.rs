@@ -4,7 +4,7 @@ mod recording;
 
 use std::path::PathBuf;
 
-use mdspiral_patcher::Rom;
+use mdspiral_formats::Rom;
 use mdspiral_peers::{Core, CoreError, Emulator, Output, Peer, Settings};
 use mdspiral_roms_test::{Console, PadScript};
 

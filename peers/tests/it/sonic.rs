@@ -1,6 +1,6 @@
 //! The patched Sonic games boot and chase on Genesis Plus GX as they do on our console.
 
-use mdspiral_patcher::Rom;
+use mdspiral_formats::Rom;
 use mdspiral_peers::Checks;
 
 use crate::support::{agreed_trace, patched, scoring_tick};

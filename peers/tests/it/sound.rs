@@ -9,7 +9,7 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use mdspiral_emu::{Machine, Options, SAMPLE_RATE_HZ};
-use mdspiral_patcher::Rom;
+use mdspiral_formats::Rom;
 use mdspiral_peers::{Output, Peer};
 
 use crate::support::start;

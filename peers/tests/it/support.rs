@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use mdspiral_formats::Rom;
+use mdspiral_game::Game;
 pub(crate) use mdspiral_needs::peers;
-use mdspiral_patcher::{Game, Mod, Rom, link};
+use mdspiral_patcher::{Mod, link};
 use mdspiral_peers::{Agreement, Checks, Core, Emulator, Peer, Run, Settings};
 use mdspiral_roms_test::{Cartridge, Clock, Comparison, Controls, Planner, Trace};
 

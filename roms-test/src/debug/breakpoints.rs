@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mdspiral_emu::{Machine, Step};
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::code;
 use crate::watch::ADDRESS_MASK;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mdspiral_emu::{Machine, Registers, Write};
 use mdspiral_formats::printable;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use crate::watch::ADDRESS_MASK;
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use mdspiral_emu::{Buttons, Machine, Registers};
 use mdspiral_formats::printable;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::calls::{Call, CallStack};
 use super::{code, step_frame};

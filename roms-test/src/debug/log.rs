@@ -1,7 +1,7 @@
 //! A line for each instruction of a frame.
 
 use mdspiral_emu::{Machine, Registers, Step, StepKind};
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::code;
 use crate::run::Run;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use mdspiral_emu::{Machine, Step};
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::calls::{Call, CallStack};
 use crate::table::aligned;

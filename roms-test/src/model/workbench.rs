@@ -5,7 +5,8 @@ use std::sync::Arc;
 use mdspiral_asm::Assembly;
 use mdspiral_emu::{Machine, Options, Registers};
 use mdspiral_formats::Rom;
-use mdspiral_patcher::{Game, Mod, link};
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, link};
 
 use super::height::Shape;
 use super::tile_collision::TileMap;

@@ -1,7 +1,7 @@
 //! Getting a game from power-on to where play begins.
 
 use mdspiral_emu::Buttons;
-use mdspiral_patcher::{BootStep, Game};
+use mdspiral_game::{BootStep, Game};
 
 use super::Condition;
 use super::names::Names;

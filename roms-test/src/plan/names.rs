@@ -1,6 +1,6 @@
 //! The names that expressions may use in a game.
 
-use mdspiral_patcher::{Game, NameError};
+use mdspiral_game::{Game, NameError};
 
 use super::Clock;
 use crate::expression::{Expression, Scope};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mdspiral_formats::printable;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::boot::{Boot, Rule};
 use super::names::Names;

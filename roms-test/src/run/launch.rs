@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mdspiral_emu::{FaultKind, LoadError, Machine, Mapping, Options, PadKind, Region};
 use mdspiral_formats::{Cheat, CheatError, FileError};
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::Run;
 use crate::controls::Controls;

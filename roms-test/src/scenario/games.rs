@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::ScenarioError;
 

@@ -5,7 +5,7 @@ mod game;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::keys::{Field, in_order, placed};
 use super::template::Varied;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mdspiral_formats::file_identity;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use crate::controls::Controls;
 use crate::plan::{Clock, Planner};

@@ -1,7 +1,7 @@
 //! The clock's rules, on a console whose tick counter follows a list.
 
 use mdspiral_formats::Rom;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::*;
 use crate::Planner;

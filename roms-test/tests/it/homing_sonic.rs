@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use mdspiral_emu::{Machine, Options};
-use mdspiral_patcher::{Game, Mod, Rom, link};
+use mdspiral_formats::Rom;
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, link};
 use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer};
 
 const REV00: u32 = 0xF939_4E97;

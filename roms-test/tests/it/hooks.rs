@@ -2,7 +2,9 @@
 
 use mdspiral_asm::assemble_text;
 use mdspiral_emu::{Machine, Options};
-use mdspiral_patcher::{Game, Mod, Profile, Rom, Symbols, link};
+use mdspiral_formats::{Rom, Symbols};
+use mdspiral_game::{Game, Profile};
+use mdspiral_patcher::{Mod, link};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 

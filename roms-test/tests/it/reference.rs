@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use mdspiral_emu::{Machine, Options};
 use mdspiral_formats::Rom;
-use mdspiral_patcher::{Game, Mod, link};
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, link};
 use mdspiral_roms_test::sweep::Sweep;
 use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer};
 use mdspiral_roms_test::{Shard, Workers};

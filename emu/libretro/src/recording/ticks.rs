@@ -2,7 +2,7 @@
 
 use mdspiral_emu::Buttons;
 use mdspiral_formats::Rom;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 use mdspiral_roms_test::{Clock, Controls, PadScript, Plan, Planner, Trace, Tracer};
 
 use super::{Input, Recording, only, script_of};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use mdspiral_asm::Instruction;
+use mdspiral_game::address::word_at;
 
-use crate::address::word_at;
 use crate::instructions;
 
 /// A short branch reaches 128 bytes. The rest lets a disassembly that starts in the middle of an

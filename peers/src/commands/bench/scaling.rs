@@ -3,7 +3,7 @@
 use std::fs;
 use std::thread::available_parallelism;
 
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use super::process::{Mdspiral, Usage};
 use super::workload::Workload;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mdspiral_patcher::Rom;
+use mdspiral_formats::Rom;
 use mdspiral_peers::{Core, Emulator, Run, Settings};
 use mdspiral_roms_test::{Clock, Controls, Planner};
 

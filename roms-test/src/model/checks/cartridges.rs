@@ -5,7 +5,7 @@ use std::path::Path;
 use mdspiral_asm::{MemoryFiles, Options, assemble};
 use mdspiral_emu::{Buttons, Machine, Region};
 use mdspiral_formats::ChecksumRule;
-use mdspiral_patcher::Game;
+use mdspiral_game::Game;
 
 use crate::Cartridge;
 use crate::model::workbench::Workbench;

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mdspiral_formats::{Rom, Symbols};
-use mdspiral_patcher::{Game, Mod, Profile, link};
+use mdspiral_game::{Game, Profile};
+use mdspiral_patcher::{Mod, link};
 use toml::Spanned;
 
 use super::{Reader, Result};

@@ -6,36 +6,40 @@ use std::ops::Range;
 /// The 68000 has 24 address lines.
 const BUS_MASK: u32 = 0xFF_FFFF;
 /// The 64 KiB of work RAM.
-pub(crate) const WORK_RAM: Range<u32> = 0xFF_0000..0x100_0000;
+pub const WORK_RAM: Range<u32> = 0xFF_0000..0x100_0000;
 
-pub(crate) fn on_bus(value: u32) -> u32 {
+/// The 24 bits of an address that reach the bus.
+pub fn on_bus(value: u32) -> u32 {
     value & BUS_MASK
 }
 
 /// Spells a RAM address as `$FFFFxxxx`, the form that a `(name).w` operand needs.
-pub(crate) fn sign_extend_ram(value: u32) -> u32 {
+pub fn sign_extend_ram(value: u32) -> u32 {
     if WORK_RAM.contains(&value) { value | !BUS_MASK } else { value }
 }
 
-pub(crate) fn overlap(a: &Range<u32>, b: &Range<u32>) -> Option<Range<u32>> {
+/// The addresses that two ranges share.
+pub fn overlap(a: &Range<u32>, b: &Range<u32>) -> Option<Range<u32>> {
     Some(a.start.max(b.start)..a.end.min(b.end)).filter(|common| !common.is_empty())
 }
 
-pub(crate) fn indices(range: &Range<u32>) -> Range<usize> {
+/// Addresses as indices into a ROM's bytes.
+pub fn indices(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
 /// The addresses that `length` bytes take up from `start`.
-pub(crate) fn extent(start: u32, length: usize) -> Range<u32> {
+pub fn extent(start: u32, length: usize) -> Range<u32> {
     start..start.saturating_add(u32::try_from(length).unwrap_or(u32::MAX))
 }
 
-pub(crate) fn word_at(bytes: &[u8], address: u32) -> Option<u16> {
+/// The big-endian word at `address`.
+pub fn word_at(bytes: &[u8], address: u32) -> Option<u16> {
     bytes.get(address as usize..)?.first_chunk().copied().map(u16::from_be_bytes)
 }
 
 /// Shows a range by its first and last address.
-pub(crate) struct Shown<'a>(pub(crate) &'a Range<u32>);
+pub struct Shown<'a>(pub &'a Range<u32>);
 
 impl fmt::Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use mdspiral_formats::{Rom, Symbols, printable};
 
 pub use self::names::NameError;
-pub(crate) use self::names::how_to_supply;
+pub use self::names::how_to_supply;
 use crate::address::{indices, on_bus, sign_extend_ram};
 use crate::profile::Profile;
 use crate::record::{Found, InstalledMod, Original, Record, SourceLine};
@@ -133,20 +133,22 @@ impl Game {
     }
 
     /// Whether the profile was written for other builds than this one.
-    pub(crate) fn is_hack(&self) -> bool {
+    pub fn is_hack(&self) -> bool {
         self.profile.as_ref().is_some_and(Profile::has_revisions) && self.revision().is_none()
     }
 
-    pub(crate) fn has_given_symbols(&self) -> bool {
+    /// Whether a symbol file came with the ROM.
+    pub fn has_given_symbols(&self) -> bool {
         self.given_symbols.iter().next().is_some()
     }
 
     /// A name's value as source code needs it.
-    pub(crate) fn value(&self, name: &str) -> Option<u32> {
+    pub fn value(&self, name: &str) -> Option<u32> {
         self.symbols.value(name).map(sign_extend_ram)
     }
 
-    pub(crate) fn why_missing(&self, name: &str) -> NameError {
+    /// Why a name has no value.
+    pub fn why_missing(&self, name: &str) -> NameError {
         let of_profile = self.names.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
         of_profile
             .and_then(|(_, value)| value.clone().err())
@@ -154,7 +156,7 @@ impl Game {
     }
 
     /// The record to go on from. Fails with the address of one that cannot be read.
-    pub(crate) fn record_so_far(&self) -> Result<Record, u32> {
+    pub fn record_so_far(&self) -> Result<Record, u32> {
         match &self.record {
             Found::Nothing => {
                 Ok(Record { original_crc32: self.original_crc32, ..Record::default() })
@@ -165,7 +167,7 @@ impl Game {
     }
 
     /// The ROM with its mods' code still there, but without hooks and record.
-    pub(crate) fn without_hooks(&self) -> Rom {
+    pub fn without_hooks(&self) -> Rom {
         let mut bytes = self.rom.bytes().to_vec();
         restore(&mut bytes, self.record().into_iter().flat_map(|record| &record.displaced));
         self.remade_by_linking().iter().for_each(|range| bytes[indices(range)].fill(BLANK));
@@ -173,7 +175,7 @@ impl Game {
     }
 
     /// The free space of [`Self::without_hooks`].
-    pub(crate) fn space_in(&self, rom: &Rom) -> Space {
+    pub fn space_in(&self, rom: &Rom) -> Space {
         let candidates = match (self.record(), &self.profile) {
             (Some(record), _) => record.free_space.clone(),
             (None, Some(profile)) => profile.free_space(self.revision()),
@@ -194,7 +196,7 @@ impl Game {
     }
 
     /// The game's own code as far as the record can restore it, for signatures to match in.
-    pub(crate) fn unpatched_bytes(&self) -> Vec<u8> {
+    pub fn unpatched_bytes(&self) -> Vec<u8> {
         let mut bytes = self.without_hooks().into_bytes();
         for installed in self.mods() {
             // A mod may hold an altered copy of a routine, which would be a second match.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 /// Terms that are added or subtracted.
 #[derive(Clone, Debug)]
-pub(crate) struct Sum(Vec<(Sign, Term)>);
+pub struct Sum(Vec<(Sign, Term)>);
 
 #[derive(Clone, Copy, Debug)]
 enum Sign {
@@ -19,14 +19,13 @@ enum Term {
 }
 
 impl Sum {
-    pub(crate) fn number(value: u32) -> Self {
+    /// A sum of one number.
+    pub fn number(value: u32) -> Self {
         Self(vec![(Sign::Plus, Term::Number(value))])
     }
 
-    pub(crate) fn evaluate<E>(
-        &self,
-        mut value_of: impl FnMut(&str) -> Result<u32, E>,
-    ) -> Result<u32, E> {
+    /// Adds the terms up.
+    pub fn evaluate<E>(&self, mut value_of: impl FnMut(&str) -> Result<u32, E>) -> Result<u32, E> {
         self.0.iter().try_fold(0u32, |total, (sign, term)| {
             let value = match term {
                 Term::Number(number) => *number,
@@ -63,13 +62,13 @@ fn parse_term(text: &str) -> Option<Term> {
 }
 
 /// Whether any assembler would take `text` as a global name.
-pub(crate) fn is_identifier(text: &str) -> bool {
+pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// Reads a decimal number, or a hexadecimal one after `$` or `0x`.
-pub(crate) fn parse_number(text: &str) -> Option<u32> {
+pub fn parse_number(text: &str) -> Option<u32> {
     match ["$", "0x", "0X"].iter().find_map(|prefix| text.strip_prefix(prefix)) {
         Some(digits) => u32::from_str_radix(digits, 16).ok(),
         None => text.parse().ok(),

@@ -48,7 +48,8 @@ fn suggest(similar: &Option<String>) -> String {
     similar.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
-pub(crate) fn how_to_supply(name: &str) -> String {
+/// Advice on a name that was not found.
+pub fn how_to_supply(name: &str) -> String {
     format!("supply it with --symbols FILE, in which a line `{name} = $VALUE` is enough")
 }
 
@@ -67,7 +68,7 @@ fn failure(name: &str, signature_of: &str, candidates: &[u32]) -> String {
 
 impl NameError {
     /// The message without advice, if it is a signature that failed.
-    pub(crate) fn failed_signature(&self) -> Option<String> {
+    pub fn failed_signature(&self) -> Option<String> {
         let Self::NotFound { name, signature_of, candidates } = self else { return None };
         Some(failure(name, signature_of, candidates))
     }
@@ -81,7 +82,7 @@ impl NameError {
     }
 
     pub(super) fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Self {
-        Self::Unknown { name: name.to_owned(), similar: crate::most_similar(name, known) }
+        Self::Unknown { name: name.to_owned(), similar: crate::spelling::most_similar(name, known) }
     }
 }
 

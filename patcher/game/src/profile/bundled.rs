@@ -6,12 +6,12 @@ use super::Profile;
 
 /// A profile comes after its base.
 const TEXTS: &[(&str, &str)] = &[
-    ("sonic", include_str!("../../games/sonic.toml")),
-    ("sonic1", include_str!("../../games/sonic1.toml")),
-    ("sonic2", include_str!("../../games/sonic2.toml")),
-    ("sonic3", include_str!("../../games/sonic3.toml")),
-    ("arena", include_str!("../../games/arena.toml")),
-    ("field", include_str!("../../games/field.toml")),
+    ("sonic", include_str!("../../profiles/sonic.toml")),
+    ("sonic1", include_str!("../../profiles/sonic1.toml")),
+    ("sonic2", include_str!("../../profiles/sonic2.toml")),
+    ("sonic3", include_str!("../../profiles/sonic3.toml")),
+    ("arena", include_str!("../../profiles/arena.toml")),
+    ("field", include_str!("../../profiles/field.toml")),
 ];
 
 pub(super) static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {

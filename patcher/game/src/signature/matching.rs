@@ -15,13 +15,13 @@ const JSR_RELATIVE: u16 = 0x4EBA;
 
 impl Signature {
     /// The result of a match that starts exactly at `address`.
-    pub(crate) fn match_at(&self, rom: &[u8], address: u32, known: &Known) -> Option<u32> {
+    pub fn match_at(&self, rom: &[u8], address: u32, known: &Known) -> Option<u32> {
         let start = Cursor { address, result: address };
         Some(Matcher { rom, known }.sequence(&self.0, start)?.result)
     }
 
     /// The different results of all matches in the ROM.
-    pub(crate) fn search(&self, rom: &[u8], known: &Known) -> BTreeSet<u32> {
+    pub fn search(&self, rom: &[u8], known: &Known) -> BTreeSet<u32> {
         let finder = memchr::memmem::Finder::new(&self.fixed_start()).into_owned();
         let find_from = |from: usize| Some(from + finder.find(rom.get(from..)?)?);
         // `find_iter` would skip a match that overlaps one at an odd address.

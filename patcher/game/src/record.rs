@@ -1,6 +1,6 @@
 //! The record that a patched ROM carries: its mods, and what is needed to add more.
 //!
-//! In the ROM it is [`MAGIC`], a version byte, and then the fields in postcard's encoding,
+//! In the ROM it is `mdspiral mods`, a zero, a version byte, and then the fields in postcard's encoding,
 //! followed by their CRC-32. A change to any type here needs a new version.
 
 use std::fmt;
@@ -9,80 +9,107 @@ use std::ops::Range;
 use mdspiral_formats::printable;
 use serde::{Deserialize, Serialize};
 
-use crate::address::{extent, indices};
-use crate::instructions::{self, JMP_BYTES};
+use crate::address::extent;
+
+/// The length of the `jmp` that a hook writes.
+pub const JMP_BYTES: u32 = 6;
 
 const MAGIC: &[u8] = b"mdspiral mods\0";
 const VERSION: u8 = 1;
 
+/// What mdspiral did to a ROM.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub struct Record {
     /// The CRC-32 of the ROM before the first mod.
-    pub(crate) original_crc32: u32,
-    pub(crate) mods: Vec<InstalledMod>,
+    pub original_crc32: u32,
+    /// In the order in which they went in.
+    pub mods: Vec<InstalledMod>,
     /// The instructions that hooks displaced.
-    pub(crate) displaced: Vec<Original>,
+    pub displaced: Vec<Original>,
     /// The code through which hooks call their routines. Each link makes it afresh.
-    pub(crate) stubs: Vec<Range<u32>>,
+    pub stubs: Vec<Range<u32>>,
     /// The free space as it was before the stubs and the record went in.
-    pub(crate) free_space: Vec<Range<u32>>,
+    pub free_space: Vec<Range<u32>>,
 }
 
 /// A mod that is in a ROM.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct InstalledMod {
-    pub(crate) name: String,
-    pub(crate) settings: Vec<(String, String)>,
+    /// The mod's name.
+    pub name: String,
+    /// Each setting with its value.
+    pub settings: Vec<(String, String)>,
     /// What it wrote, in free space or in place.
-    pub(crate) rom: Vec<Claim>,
-    pub(crate) ram: Vec<Claim>,
-    pub(crate) hooks: Vec<Hook>,
+    pub rom: Vec<Claim>,
+    /// The RAM that it took.
+    pub ram: Vec<Claim>,
+    /// Where the game calls it.
+    pub hooks: Vec<Hook>,
     /// What its short writes in place replaced, so that signatures still match there.
-    pub(crate) overwritten: Vec<Original>,
-    pub(crate) labels: Vec<(String, u32)>,
-    pub(crate) lines: Vec<FileLines>,
+    pub overwritten: Vec<Original>,
+    /// Its labels, with their addresses.
+    pub labels: Vec<(String, u32)>,
+    /// Which of its lines made which bytes.
+    pub lines: Vec<FileLines>,
 }
 
 /// Addresses that a mod has taken, and the line that took them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Claim {
-    pub(crate) range: Range<u32>,
-    pub(crate) line: SourceLine,
+pub struct Claim {
+    /// The addresses.
+    pub range: Range<u32>,
+    /// The line that asked for it.
+    pub line: SourceLine,
 }
 
+/// A place at which the game runs a mod's routine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Hook {
-    pub(crate) address: u32,
-    pub(crate) routine: u32,
-    pub(crate) kind: HookKind,
-    pub(crate) line: SourceLine,
+pub struct Hook {
+    /// The place in the ROM.
+    pub address: u32,
+    /// The routine's address.
+    pub routine: u32,
+    /// How the routine is reached.
+    pub kind: HookKind,
+    /// The line that asked for it.
+    pub line: SourceLine,
 }
 
+/// How a hook reaches its routine.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum HookKind {
-    /// Calls the routine, and restores all registers but these; bit 0 is `d0`, bit 8 is `a0`.
-    Call { changed_registers: u16 },
-    /// Jumps to the routine. The `jmp` at `way_back` is made to lead to the displaced code.
-    Replace { way_back: Option<u32> },
+pub enum HookKind {
+    /// Calls the routine, and restores all registers but the changed ones.
+    Call {
+        /// Bit 0 is `d0`, bit 8 is `a0`.
+        changed_registers: u16,
+    },
+    /// Jumps to the routine.
+    Replace {
+        /// Where the routine has a `jmp` that is to lead to the displaced code.
+        way_back: Option<u32>,
+    },
 }
 
 /// Bytes as they were before patching.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Original {
-    pub(crate) address: u32,
-    pub(crate) bytes: Vec<u8>,
+pub struct Original {
+    /// The place in the ROM.
+    pub address: u32,
+    /// What was there.
+    pub bytes: Vec<u8>,
 }
 
 /// Which lines of one source file made which bytes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct FileLines {
+pub struct FileLines {
     file: String,
     /// Distance from the end of the span before, length and line number. Small numbers are short.
     spans: Vec<(i32, u32, u32)>,
 }
 
 impl FileLines {
-    pub(crate) fn new(file: String, lines: Vec<(Range<u32>, u32)>) -> Self {
+    /// Takes the bytes of each line, and its number.
+    pub fn new(file: String, lines: Vec<(Range<u32>, u32)>) -> Self {
         let spans = lines.into_iter().scan(0, |end, (range, line)| {
             let distance = range.start.wrapping_sub(std::mem::replace(end, range.end));
             Some((distance.cast_signed(), range.len() as u32, line))
@@ -103,7 +130,6 @@ impl FileLines {
 
 /// A line of a mod's source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SourceLine {
     /// The file, relative to the mod's folder.
     pub file: String,
@@ -119,7 +145,8 @@ impl fmt::Display for SourceLine {
 }
 
 impl Original {
-    pub(crate) fn range(&self) -> Range<u32> {
+    /// The addresses of the bytes.
+    pub fn range(&self) -> Range<u32> {
         extent(self.address, self.bytes.len())
     }
 }
@@ -135,7 +162,8 @@ impl InstalledMod {
         &self.settings
     }
 
-    pub(crate) fn source_line(&self, address: u32) -> Option<SourceLine> {
+    /// The line that made the byte at `address`.
+    pub fn source_line(&self, address: u32) -> Option<SourceLine> {
         self.lines.iter().find_map(|file| file.line_at(address))
     }
 }
@@ -162,7 +190,8 @@ pub(crate) enum Found {
 }
 
 impl Record {
-    pub(crate) fn encode(&self) -> Vec<u8> {
+    /// The record as it stands in a ROM.
+    pub fn encode(&self) -> Vec<u8> {
         let start = [MAGIC, &[VERSION]].concat();
         let mut bytes = postcard::to_extend(self, start).expect("a record has no open-ended parts");
         bytes.extend(crc32fast::hash(&bytes).to_be_bytes());
@@ -183,15 +212,6 @@ impl Record {
         let length = bytes.len() - rest.len();
         let crc32 = crc32fast::hash(&bytes[..length]).to_be_bytes();
         rest.starts_with(&crc32).then_some((record, length + crc32.len()))
-    }
-
-    /// A hooked place that no longer jumps to its stub.
-    pub(crate) fn overwritten_hook(&self, rom: &[u8]) -> Option<u32> {
-        let mut sites = self.displaced.iter().zip(&self.stubs);
-        let (site, _) = sites.find(|(site, stub)| {
-            rom[indices(&site.range())] != instructions::padded_jmp(stub.start, site.bytes.len())
-        })?;
-        Some(site.address)
     }
 
     /// Whether everything that linking writes back is inside the ROM, which may have been cut.

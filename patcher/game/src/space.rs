@@ -7,7 +7,7 @@ use mdspiral_formats::Rom;
 use crate::address::indices;
 
 /// What a blank EPROM holds.
-pub(crate) const BLANK: u8 = 0xFF;
+pub const BLANK: u8 = 0xFF;
 /// The 68000 sees this much of a cartridge without bank switching.
 const CARTRIDGE_BYTES: u32 = 4 << 20;
 /// The start of the padding at a ROM's end is left alone: it may be the end of real data.
@@ -15,17 +15,18 @@ const PADDING_MARGIN_BYTES: usize = 1024;
 
 /// Free ranges, in the order in which they are used.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Space(Vec<Range<u32>>);
+pub struct Space(Vec<Range<u32>>);
 
 impl Space {
-    pub(crate) fn new(ranges: impl IntoIterator<Item = Range<u32>>) -> Self {
+    /// Joins the ranges that touch.
+    pub fn new(ranges: impl IntoIterator<Item = Range<u32>>) -> Self {
         let mut space = Self::default();
         ranges.into_iter().for_each(|range| space.add(range));
         space
     }
 
     /// Those of `candidates` that hold nothing but padding, and the padding at the ROM's end.
-    pub(crate) fn in_rom(rom: &Rom, candidates: Vec<Range<u32>>) -> Self {
+    pub fn in_rom(rom: &Rom, candidates: Vec<Range<u32>>) -> Self {
         let end = growth_limit(rom).min(rom.bytes().len() as u32);
         let candidates = candidates.into_iter().chain([padding_at_end(rom)]);
         let clipped = candidates.map(|range| range.start..range.end.min(end));
@@ -34,11 +35,13 @@ impl Space {
         )
     }
 
-    pub(crate) fn ranges(&self) -> &[Range<u32>] {
+    /// What is free.
+    pub fn ranges(&self) -> &[Range<u32>] {
         &self.0
     }
 
-    pub(crate) fn add(&mut self, range: Range<u32>) {
+    /// Makes a range free.
+    pub fn add(&mut self, range: Range<u32>) {
         if range.is_empty() {
             return;
         }
@@ -49,7 +52,8 @@ impl Space {
         self.0.insert(position, joined);
     }
 
-    pub(crate) fn remove(&mut self, taken: &Range<u32>) {
+    /// Marks a range as taken.
+    pub fn remove(&mut self, taken: &Range<u32>) {
         if taken.is_empty() {
             return;
         }
@@ -61,7 +65,7 @@ impl Space {
 
     /// Takes the first place that is large enough. Anything but a single byte starts at an even
     /// address, as the 68000 needs.
-    pub(crate) fn take(&mut self, length: u32) -> Option<Range<u32>> {
+    pub fn take(&mut self, length: u32) -> Option<Range<u32>> {
         let alignment = if length == 1 { 1 } else { 2 };
         let taken = self.0.iter().find_map(|free| {
             let start = free.start.next_multiple_of(alignment);
@@ -71,13 +75,14 @@ impl Space {
         Some(taken)
     }
 
-    pub(crate) fn largest(&self) -> usize {
+    /// The length of the largest free range.
+    pub fn largest(&self) -> usize {
         self.0.iter().map(Range::len).max().unwrap_or(0)
     }
 }
 
 /// The size up to which a ROM can grow: it must stay visible, and clear of its save memory.
-pub(crate) fn growth_limit(rom: &Rom) -> u32 {
+pub fn growth_limit(rom: &Rom) -> u32 {
     let save_start = rom.header().save_memory().map(|save| save.start & !1);
     let after_rom = save_start.filter(|start| *start as usize >= rom.bytes().len());
     after_rom.unwrap_or(CARTRIDGE_BYTES).min(CARTRIDGE_BYTES)

@@ -63,16 +63,17 @@ struct Revision {
 /// How a mod's source fits into the game's disassembly.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Disassembly {
-    pub(crate) name: String,
+pub struct Disassembly {
+    /// What the disassembly is called.
+    pub name: String,
     /// An expression for the start of unused RAM.
-    pub(crate) free_ram: String,
+    pub free_ram: String,
     /// Where the `include` line goes, in words.
-    pub(crate) include: String,
+    pub include: String,
     /// An expression for each of the profile's names.
-    pub(crate) names: BTreeMap<String, String>,
+    pub names: BTreeMap<String, String>,
     /// Where each place to hook is, in words.
-    pub(crate) places: BTreeMap<String, String>,
+    pub places: BTreeMap<String, String>,
 }
 
 /// A profile could not be read.
@@ -159,20 +160,24 @@ impl Profile {
         &self.contents.names
     }
 
-    pub(crate) fn source(&self, name: &str) -> Option<&str> {
+    /// A text of the `[sources]` table, which mods can include.
+    pub fn source(&self, name: &str) -> Option<&str> {
         self.contents.sources.get(name).map(String::as_str)
     }
 
-    pub(crate) fn disassembly(&self) -> Option<&Disassembly> {
+    /// How mods fit into the game's disassembly.
+    pub fn disassembly(&self) -> Option<&Disassembly> {
         self.contents.disassembly.as_ref()
     }
 
-    pub(crate) fn free_ram(&self, revision: Option<&str>) -> Vec<Range<u32>> {
+    /// The RAM that this revision of the game leaves unused.
+    pub fn free_ram(&self, revision: Option<&str>) -> Vec<Range<u32>> {
         let of_revision = self.revision_named(revision).map(|revision| &revision.free_ram);
         ranges(&self.contents.free_ram, of_revision)
     }
 
-    pub(crate) fn free_space(&self, revision: Option<&str>) -> Vec<Range<u32>> {
+    /// The parts of the ROM that this revision leaves unused.
+    pub fn free_space(&self, revision: Option<&str>) -> Vec<Range<u32>> {
         let of_revision = self.revision_named(revision).map(|revision| &revision.free_space);
         ranges(&self.contents.free_space, of_revision)
     }

@@ -13,11 +13,12 @@ use serde::Deserialize;
 const WORD_DIGITS: usize = 4;
 
 /// The values of the `{names}` in a signature.
-pub(crate) type Known = BTreeMap<String, u32>;
+pub type Known = BTreeMap<String, u32>;
 
+/// A pattern of words that code may match.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Signature(Vec<Token>);
+pub struct Signature(Vec<Token>);
 
 #[derive(Clone, Debug)]
 enum Token {
@@ -54,7 +55,7 @@ enum Reading {
 
 impl Signature {
     /// Also takes what a hex editor shows, such as `4E 75`: pairs of bytes become words.
-    pub(crate) fn parse_bytes_or_words(text: &str) -> Result<Self, String> {
+    pub fn parse_bytes_or_words(text: &str) -> Result<Self, String> {
         let digits: String =
             text.chars().filter(|c| !c.is_whitespace() && !"$,".contains(*c)).collect();
         if !digits.len().is_multiple_of(2)
@@ -67,12 +68,12 @@ impl Signature {
     }
 
     /// The length of the shortest match.
-    pub(crate) fn least_bytes(&self) -> usize {
+    pub fn least_bytes(&self) -> usize {
         2 * self.0.iter().filter(|token| !matches!(token, Token::Gap | Token::Here)).count()
     }
 
     /// The names that matching needs.
-    pub(crate) fn names(&self) -> Vec<&str> {
+    pub fn names(&self) -> Vec<&str> {
         flatten(&self.0)
             .into_iter()
             .filter_map(|token| if let Token::Named(name) = token { Some(&**name) } else { None })
@@ -80,7 +81,7 @@ impl Signature {
     }
 
     /// The bytes that every match starts with. A search of the whole ROM needs some.
-    pub(crate) fn fixed_start(&self) -> Vec<u8> {
+    pub fn fixed_start(&self) -> Vec<u8> {
         let fixed = self.0.iter().map_while(|token| match token {
             Token::Word { result: Some(Reading::Long), .. } => None,
             Token::Word { bits, mask: u16::MAX, .. } => Some(bits.to_be_bytes()),

@@ -1,0 +1,17 @@
+//! What is known about a Sega Genesis game.
+//!
+//! A [`Profile`] describes a game as data. A [`Game`] is a ROM in which the profile's names have
+//! been found, together with the [`record`] of the mods that it holds.
+
+pub mod address;
+mod game;
+mod profile;
+pub mod record;
+pub mod signature;
+pub mod space;
+pub mod spelling;
+pub mod sum;
+
+pub use game::{Game, NameError, how_to_supply};
+pub use profile::{BootStep, Disassembly, Levels, Profile, ProfileError, TraceSetup, known_rom};
+pub use record::{InstalledMod, SourceLine};
