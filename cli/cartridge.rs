@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mdspiral_roms_test::Cartridge;
+use mdspiral_cartridges::Cartridge;
 
 use crate::{Verdict, destinations, output};
 

@@ -7,15 +7,15 @@ mod walk;
 
 use std::fmt;
 
-use mdspiral_emu::{Machine, Picture};
+use mdspiral_emu::{Machine, Options, Picture};
 use mdspiral_formats::Rom;
 use mdspiral_game::Game;
 
-use crate::model::workbench::power_on;
 use crate::table::aligned;
-use crate::{Cartridge, Clock, Controls, Planner, Screenshot, Trace, Tracer};
+use crate::{Clock, Controls, Planner, Screenshot, Trace, Tracer};
 use attacks::Attacks;
 use heights::Heights;
+use mdspiral_cartridges::Cartridge;
 use walk::Walk;
 
 /// Patches each homing attack into `arena`, walks in `field`, and holds what the emulated 68000
@@ -93,7 +93,8 @@ fn play(rom: &Rom, script: &str, ticks: usize) -> (Trace, Box<Machine>) {
     let game = Game::identify(rom, None, None);
     let plan = Planner::new(&game, Clock::Ticks).plan().expect("our cartridges have profiles");
     let controls = Controls::script(script.parse().expect("the demo's scripts are well formed"));
-    let mut machine = power_on(rom.bytes());
+    let machine = Machine::new(rom.bytes(), &Options::default()).expect("our ROMs load");
+    let mut machine = Box::new(machine);
     let trace = Tracer::trace(plan, &controls, &mut *machine, ticks).expect("our cartridges tick");
     (trace, machine)
 }

@@ -6,7 +6,6 @@ pub mod scenario;
 pub mod sweep;
 
 mod animation;
-mod cartridge;
 mod compare;
 mod console;
 mod controls;
@@ -15,7 +14,6 @@ mod demo;
 mod expression;
 mod failure;
 mod files;
-mod model;
 mod movie;
 mod plan;
 mod run;
@@ -29,7 +27,6 @@ mod watch;
 mod workers;
 
 pub use animation::Animation;
-pub use cartridge::{Cartridge, UnknownCartridge};
 pub use compare::{CompareError, Comparison, Tolerance};
 pub use console::Console;
 pub use controls::{Controls, Poke};

@@ -1,7 +1,7 @@
 //! Our cartridges are real ones: Genesis Plus GX plays them as we do.
 
+use mdspiral_cartridges::Cartridge;
 use mdspiral_peers::Checks;
-use mdspiral_roms_test::Cartridge;
 
 use crate::support::{ARENA, agreed_trace, patched, scoring_tick};
 

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use mdspiral_cartridges::Cartridge;
 use mdspiral_formats::Rom;
 use mdspiral_game::Game;
 pub(crate) use mdspiral_needs::peers;
 use mdspiral_patcher::{Mod, link};
 use mdspiral_peers::{Agreement, Checks, Core, Emulator, Peer, Run, Settings};
-use mdspiral_roms_test::{Cartridge, Clock, Comparison, Controls, Planner, Trace};
+use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace};
 
 /// Until a cartridge has switched on its display, the picture depends on where the beam starts.
 const SET_UP_FRAMES: u64 = 10;

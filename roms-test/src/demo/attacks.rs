@@ -1,13 +1,16 @@
 //! The same jump at the same wasp, with each homing attack.
 
+use mdspiral_cartridges::model::arena::Level;
 use mdspiral_formats::Rom;
+use mdspiral_game::Game;
+use mdspiral_patcher::{Mod, link};
 
 use super::{Check, play, screenshot};
-use crate::model::flight::{Ending, Flight, PLAYER_HALF_SIZE};
-use crate::model::homing::Attack;
-use crate::model::tile_collision::Body;
-use crate::model::workbench::{Workbench, patched};
-use crate::{Cartridge, Screenshot, Trace};
+use crate::{Screenshot, Trace};
+use mdspiral_cartridges::Cartridge;
+use mdspiral_cartridges::model::flight::{Ending, Flight, PLAYER_HALF_SIZE};
+use mdspiral_cartridges::model::homing::Attack;
+use mdspiral_cartridges::model::tile_collision::Body;
 
 pub(super) const JUMP_TICK: i64 = 51;
 pub(super) const PRESS_TICK: i64 = 64;
@@ -41,7 +44,8 @@ pub(super) fn script(press_tick: i64) -> String {
 
 impl Attacks {
     pub(super) fn run() -> Self {
-        let level = Workbench::playing(Cartridge::ARENA, &[]);
+        let (_, arena) = play(&Cartridge::ARENA.rom(), "", 1);
+        let level = Level::read(|address| arena.peek(address));
         let variants = [
             ("direct", "direct", Attack::DIRECT, PRESS_TICK),
             ("distance", "distance", Attack::DISTANCE, LATE_PRESS_TICK),
@@ -49,7 +53,7 @@ impl Attacks {
             ("spiral, turn=60", "spiral-turn60", Attack::spiral(60), PRESS_TICK),
         ];
         let runs = variants.map(|(label, file_stem, attack, press_tick)| {
-            let rom = patched(Cartridge::ARENA, &[attack.to_mod()]);
+            let rom = arena_with(&attack);
             let (trace, _) = play(&rom, &script(press_tick), TICKS);
             let before = trace.row_at(press_tick - 1).expect("the trace passes the press");
             let flight = predict(&attack, before, &level);
@@ -62,10 +66,19 @@ impl Attacks {
     }
 }
 
-fn predict(attack: &Attack, row: &[i64], level: &Workbench) -> Flight {
+fn arena_with(attack: &Attack) -> Rom {
+    let mut bundled = Mod::bundled(attack.mod_name()).expect("the attacks are bundled");
+    for (key, value) in attack.settings() {
+        bundled.set(key, &value.to_string()).expect("the setting is in range");
+    }
+    let game = Game::identify(&Cartridge::ARENA.rom(), None, None);
+    link(&game, &[bundled]).expect("the attacks fit arena").into_rom()
+}
+
+fn predict(attack: &Attack, row: &[i64], level: &Level) -> Flight {
     let [x, y, x_vel, y_vel] = [1, 2, 3, 4].map(|column| row[column] as i32);
     let player = Body { position: [x, y], velocity: [x_vel, y_vel], half_size: PLAYER_HALF_SIZE };
-    let flight = Flight::predict(attack, player, false, &level.wasps(), &level.tile_map());
+    let flight = Flight::predict(attack, player, false, level);
     flight.expect("the script presses with a wasp in range")
 }
 

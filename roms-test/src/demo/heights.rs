@@ -1,10 +1,12 @@
 //! The sixteen kinds of terrain, as the 68000 routine computes them.
 
-use super::Check;
-use crate::model::height::{CELL_PIXELS, Shape};
-use crate::model::workbench::Workbench;
-use crate::model::{FIXED_ONE, real};
-use crate::{Cartridge, Screenshot};
+use mdspiral_emu::Machine;
+
+use super::{Check, play};
+use crate::Screenshot;
+use mdspiral_cartridges::Cartridge;
+use mdspiral_cartridges::model::height::{CELL_PIXELS, Shape};
+use mdspiral_cartridges::model::{FIXED_ONE, real};
 
 /// They fall towards the viewer, so that no part of a cell hides another.
 pub(super) const SAMPLES: [i8; 3] = [3, 1, 0];
@@ -54,10 +56,25 @@ fn shape(kind: usize) -> Shape {
     Shape { kind: kind as u8, samples: SAMPLES }
 }
 
+/// What the game's routine gives for one pixel of a cell, in 16.16 pixels.
+fn cell_height(field: &mut Machine, shape: Shape, x: i32, y: i32) -> i32 {
+    const UNUSED_RAM: u32 = 0xFF_0000;
+    const LIMIT_CYCLES: u64 = 10_000;
+    let cell = [shape.kind].into_iter().chain(shape.samples.map(i8::cast_unsigned));
+    (UNUSED_RAM..).zip(cell).for_each(|(address, byte)| field.poke(address, byte));
+    let mut registers = field.registers();
+    registers.a[0] = UNUSED_RAM;
+    registers.d[..2].copy_from_slice(&[x, y].map(i32::cast_unsigned));
+    field.set_registers(&registers);
+    let routine = Cartridge::FIELD.symbol("TerrainCellHeight");
+    field.call(routine, LIMIT_CYCLES).expect("the routine returns");
+    field.registers().d[0].cast_signed()
+}
+
 impl Heights {
     pub(super) fn measure() -> Self {
-        let mut field = Workbench::playing(Cartridge::FIELD, &[]);
-        let measure = |kind| surface(|x, y| real(field.cell_height(shape(kind), x, y)));
+        let (_, mut field) = play(&Cartridge::FIELD.rom(), "", 1);
+        let measure = |kind| surface(|x, y| real(cell_height(&mut field, shape(kind), x, y)));
         Self { surfaces: std::array::from_fn(measure) }
     }
 

@@ -1,8 +1,9 @@
 //! The first 45 ticks of a walk in `field`.
 
 use super::{Check, play, screenshot};
-use crate::model::{FIXED_ONE, real, speed};
-use crate::{Cartridge, Screenshot, Trace};
+use crate::{Screenshot, Trace};
+use mdspiral_cartridges::Cartridge;
+use mdspiral_cartridges::model::{FIXED_ONE, real, speed};
 
 pub(super) const SCRIPT: &str = "10-54:Right";
 pub(super) const FIRST_TICK: i64 = 10;

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use mdspiral_cartridges::Cartridge;
 use mdspiral_emu::{Buttons, Machine, Options};
 use mdspiral_game::{Game, Profile};
 use mdspiral_patcher::{Mod, link};
-use mdspiral_roms_test::Cartridge;
 
 /// `arena` has no boss, so in these tests a wasp with an angle is one.
 const PROFILE: &str = r#"

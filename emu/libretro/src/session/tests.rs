@@ -3,7 +3,7 @@
 
 use std::ffi::{c_int, c_uint, c_void};
 
-use mdspiral_roms_test::Cartridge;
+use mdspiral_cartridges::Cartridge;
 
 use super::*;
 use crate::abi::{self, environment as request};

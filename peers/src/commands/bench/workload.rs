@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mdspiral_cartridges::Cartridge;
 use mdspiral_formats::Rom;
-use mdspiral_roms_test::{Cartridge, Console, PadScript};
+use mdspiral_roms_test::{Console, PadScript};
 use tempfile::TempDir;
 
 const AIRSTRIKER: &str = "data/stable/Airstriker-Genesis-v0/rom.md";

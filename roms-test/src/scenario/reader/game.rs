@@ -9,9 +9,9 @@ use mdspiral_patcher::{Mod, link};
 use toml::Spanned;
 
 use super::{Reader, Result};
-use crate::cartridge::Cartridge;
 use crate::files::shown;
 use crate::scenario::keys::{Field, ModEntry, in_order, placed};
+use mdspiral_cartridges::Cartridge;
 
 impl Reader<'_> {
     pub(super) fn game(&self) -> Result<(Arc<Game>, Vec<String>)> {

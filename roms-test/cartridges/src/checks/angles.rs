@@ -1,6 +1,6 @@
+use super::workbench::Workbench;
 use crate::Cartridge;
 use crate::model::angles::{angle_of, direction};
-use crate::model::workbench::Workbench;
 
 fn low_word(register: u32) -> i32 {
     (register as i16).into()

@@ -2,13 +2,13 @@ use mdspiral_emu::Buttons;
 use proptest::prelude::*;
 
 use super::seeded;
+use super::workbench::Workbench;
 use crate::Cartridge;
 use crate::model::FIXED_ONE;
 use crate::model::angles::direction;
 use crate::model::flight::{Ending, Flight, PLAYER_HALF_SIZE};
 use crate::model::homing::{Attack, Steering};
 use crate::model::tile_collision::Body;
-use crate::model::workbench::Workbench;
 
 /// So far above the map that no chase reaches the ground.
 const OPEN_SKY: [i32; 2] = [512, -12_000];
@@ -33,7 +33,7 @@ fn check(arena: &Workbench, attack: &Attack, press: &Press) -> Option<Ending> {
     arena.set_wasps(&wasps);
     arena.throw_player(&player, press.faces_left);
 
-    let flight = Flight::predict(attack, player, press.faces_left, &wasps, &arena.tile_map());
+    let flight = Flight::predict(attack, player, press.faces_left, &arena.level());
     for (tick, expected) in flight.iter().flat_map(|flight| &flight.ticks).enumerate() {
         arena.tick(Buttons::A);
         assert_eq!(arena.player(), *expected, "tick {tick} of {attack:?} after {press:?}");

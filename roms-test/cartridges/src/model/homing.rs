@@ -1,31 +1,44 @@
 //! The three homing attacks. Positions are whole pixels and velocities 8.8 pixels per tick.
 
-use mdspiral_patcher::Mod;
-
 use super::angles::{angle_of, direction};
 
 /// A target this far behind the player no longer counts as in front.
 const BEHIND_PIXELS: i32 = 8;
 const DISTANCE_GAIN: i32 = 16;
 
+/// How a chase sets the velocity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Steering {
-    Direct { speed: i32 },
+pub enum Steering {
+    /// Straight at the target.
+    Direct {
+        /// Pixels per tick.
+        speed: i32,
+    },
+    /// A sixteenth of the way to the target on each tick.
     Distance,
-    Spiral { speed: i32, turn: i32 },
+    /// Round a circle through the player and the target.
+    Spiral {
+        /// Pixels per tick.
+        speed: i32,
+        /// The angle away from the circle's centre.
+        turn: i32,
+    },
 }
 
 /// A homing mod with its settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Attack {
-    pub(crate) steering: Steering,
-    pub(crate) range: i32,
-    pub(crate) ticks: i32,
+pub struct Attack {
+    /// The kind of attack.
+    pub steering: Steering,
+    /// How near a target must be.
+    pub range: i32,
+    /// How long a chase may last.
+    pub ticks: i32,
 }
 
 /// An attack that has locked on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Chase {
+pub struct Chase {
     steering: Steering,
     target: [i32; 2],
     centre: [i32; 2],
@@ -34,10 +47,13 @@ pub(crate) struct Chase {
 }
 
 impl Attack {
-    pub(crate) const DIRECT: Self = Self::new(Steering::Direct { speed: 12 }, 29);
-    pub(crate) const DISTANCE: Self = Self::new(Steering::Distance, 120);
+    /// `direct` with its default settings.
+    pub const DIRECT: Self = Self::new(Steering::Direct { speed: 12 }, 29);
+    /// `distance` with its default settings.
+    pub const DISTANCE: Self = Self::new(Steering::Distance, 120);
 
-    pub(crate) const fn spiral(turn: i32) -> Self {
+    /// `spiral` with this turn, and otherwise its default settings.
+    pub const fn spiral(turn: i32) -> Self {
         Self::new(Steering::Spiral { speed: 12, turn }, 511)
     }
 
@@ -45,7 +61,8 @@ impl Attack {
         Self { steering, range: 128, ticks }
     }
 
-    pub(crate) fn mod_name(&self) -> &'static str {
+    /// The name of the bundled mod.
+    pub fn mod_name(&self) -> &'static str {
         match self.steering {
             Steering::Direct { .. } => "direct",
             Steering::Distance => "distance",
@@ -53,24 +70,18 @@ impl Attack {
         }
     }
 
-    /// The mod, with every setting as it is here.
-    pub(crate) fn to_mod(self) -> Mod {
-        let own_settings = match self.steering {
+    /// The mod's settings that give this attack.
+    pub fn settings(&self) -> Vec<(&'static str, i32)> {
+        let own = match self.steering {
             Steering::Direct { speed } => vec![("speed", speed)],
             Steering::Distance => vec![],
             Steering::Spiral { speed, turn } => vec![("speed", speed), ("turn", turn)],
         };
-        let mut attack = Mod::bundled(self.mod_name()).expect("the attacks are bundled");
-        for (key, value) in
-            [("range", self.range), ("ticks", self.ticks)].iter().chain(&own_settings)
-        {
-            attack.set(key, &value.to_string()).expect("the setting is in range");
-        }
-        attack
+        [vec![("range", self.range), ("ticks", self.ticks)], own].concat()
     }
 
     /// Chases the first of `targets` that is in front and in range.
-    pub(crate) fn lock_on(
+    pub fn lock_on(
         &self,
         player: [i32; 2],
         faces_left: bool,
@@ -91,7 +102,7 @@ impl Attack {
 
 impl Chase {
     /// The velocity that the mod gives a player at this position.
-    pub(crate) fn velocity(&self, player: [i32; 2]) -> [i32; 2] {
+    pub fn velocity(&self, player: [i32; 2]) -> [i32; 2] {
         let along = |angle, speed: i32| direction(angle).map(|part| part * speed);
         match self.steering {
             Steering::Direct { speed } => along(angle_of(way(player, self.target)), speed),

@@ -1,10 +1,12 @@
 //! A whole homing attack in `arena`, predicted from the moment of the press alone.
 
+use super::arena::Level;
 use super::homing::Attack;
 use super::tile_collision::{Body, TILE_PIXELS, TileMap};
 use super::{FIXED_ONE, pixel};
 
-pub(crate) const PLAYER_HALF_SIZE: [i32; 2] = [7, 11];
+/// Half the width and half the height of the player, in pixels.
+pub const PLAYER_HALF_SIZE: [i32; 2] = [7, 11];
 const WASP_HALF_SIZE: [i32; 2] = [8, 8];
 /// These three are 8.8 pixels per tick.
 const GRAVITY: i32 = 56;
@@ -13,28 +15,33 @@ const BOUNCE_SPEED: i32 = 5 << 8;
 /// How near the player's centre comes to either end of the level.
 const MARGIN_PIXELS: i32 = 8;
 
+/// Why a chase ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub enum Ending {
+    /// The player hit a wasp.
     Hit,
+    /// He reached the ground.
     Landed,
+    /// The attack ran out of ticks.
     TimedOut,
 }
 
+/// A chase from its press to its end.
 #[derive(Clone, Debug)]
-pub(crate) struct Flight {
+pub struct Flight {
     /// The player at the end of each tick, from that of the press on.
-    pub(crate) ticks: Vec<Body>,
-    pub(crate) ending: Ending,
+    pub ticks: Vec<Body>,
+    /// How it ended.
+    pub ending: Ending,
 }
 
 impl Flight {
     /// What follows a press by a player among hovering wasps. `None` if nothing is locked on to.
-    pub(crate) fn predict(
+    pub fn predict(
         attack: &Attack,
         mut player: Body,
         faces_left: bool,
-        wasps: &[[i32; 2]],
-        map: &TileMap,
+        Level { map, wasps }: &Level,
     ) -> Option<Self> {
         let chase = attack.lock_on(player.centre(), faces_left, wasps)?;
         let mut ticks = Vec::new();

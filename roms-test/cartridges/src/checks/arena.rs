@@ -2,10 +2,10 @@
 
 use mdspiral_emu::Buttons;
 
+use super::workbench::Workbench;
 use crate::model::FIXED_ONE;
 use crate::model::flight::PLAYER_HALF_SIZE;
 use crate::model::tile_collision::Body;
-use crate::model::workbench::Workbench;
 
 impl Workbench {
     pub(super) fn tick(&mut self, buttons: Buttons) {

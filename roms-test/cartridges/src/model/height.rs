@@ -1,20 +1,23 @@
 //! The height of the ground within a cell, for each of the sixteen kinds.
 
-pub(crate) const CELL_PIXELS: i32 = 16;
+/// The side of a cell.
+pub const CELL_PIXELS: i32 = 16;
 const LAST_PIXEL: i32 = CELL_PIXELS - 1;
 const MIDDLE: i32 = CELL_PIXELS / 2;
 const SAMPLE_PIXELS: f64 = 8.0;
 
 /// The part of a cell that gives it its shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shape {
-    pub(crate) kind: u8,
-    pub(crate) samples: [i8; 3],
+pub struct Shape {
+    /// Which of the sixteen kinds.
+    pub kind: u8,
+    /// The heights that the kind is drawn between, in units of 8 pixels.
+    pub samples: [i8; 3],
 }
 
 impl Shape {
     /// The height in pixels, where `x` and `y` are from 0 to 15.
-    pub(crate) fn height(&self, x: i32, y: i32) -> f64 {
+    pub fn height(&self, x: i32, y: i32) -> f64 {
         let samples = match self.kind {
             11 => self.samples.map(|sample| f64::from(sample.cast_unsigned())),
             _ => self.samples.map(f64::from),

@@ -11,6 +11,7 @@ mod tile_collision;
 mod walk_mod;
 mod walker_memory;
 mod walking;
+mod workbench;
 mod world_map;
 
 use proptest::test_runner::{Config, RngSeed};

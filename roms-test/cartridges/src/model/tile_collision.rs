@@ -10,18 +10,20 @@ const Y: usize = 1;
 
 /// Which tiles are solid, row by row.
 #[derive(Clone, Debug)]
-pub(crate) struct TileMap {
+pub struct TileMap {
     pub(crate) columns: usize,
     pub(crate) solid: Vec<bool>,
 }
 
+/// A moving box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Body {
+pub struct Body {
     /// The centre, in 16.16 pixels.
-    pub(crate) position: [i32; 2],
+    pub position: [i32; 2],
     /// In 8.8 pixels per tick.
-    pub(crate) velocity: [i32; 2],
-    pub(crate) half_size: [i32; 2],
+    pub velocity: [i32; 2],
+    /// Half the width and half the height, in pixels.
+    pub half_size: [i32; 2],
 }
 
 /// The sides of a box that a move left against a solid tile.

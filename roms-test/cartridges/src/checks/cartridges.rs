@@ -7,8 +7,8 @@ use mdspiral_emu::{Buttons, Machine, Region};
 use mdspiral_formats::ChecksumRule;
 use mdspiral_game::Game;
 
+use super::workbench::Workbench;
 use crate::Cartridge;
-use crate::model::workbench::Workbench;
 
 const ADDRESS_MASK: u32 = 0xFF_FFFF;
 

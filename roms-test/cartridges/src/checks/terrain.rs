@@ -1,9 +1,9 @@
 use fastrand::Rng;
 
 use super::library::Library;
+use super::workbench::SCRATCH;
 use crate::model::height::Shape;
 use crate::model::terrain::{CELL_BYTES, Step, Terrain, WALL};
-use crate::model::workbench::SCRATCH;
 use crate::model::{FIXED_ONE, pixel, real};
 
 const MAP: u32 = SCRATCH;

@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use mdspiral_asm::{Assembly, MemoryFiles, Options, assemble};
 use mdspiral_formats::Rom;
 
-/// Pairs each path under `cartridges/` with the file's text.
+/// Pairs each path in this crate's folder with the file's text.
 macro_rules! sources {
     ($($path:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("../cartridges/", $path)))),*]
+        &[$(($path, include_str!(concat!("../", $path)))),*]
     };
 }
 
@@ -132,8 +132,17 @@ impl Cartridge {
         Rom::from_image(self.assembly().image().to_vec()).expect("the source has a header")
     }
 
-    /// Assembled once, since every scenario of a test run asks for it.
-    pub(crate) fn assembly(&self) -> Arc<Assembly> {
+    /// The value of a label or an equate that the source is known to have.
+    ///
+    /// # Panics
+    /// If it has no such symbol.
+    pub fn symbol(&self, name: &str) -> u32 {
+        let value = self.assembly().symbol(name);
+        value.unwrap_or_else(|| panic!("{} has no symbol {name}", self.name))
+    }
+
+    /// The assembled source. It is built once, since every scenario of a test run asks for it.
+    pub fn assembly(&self) -> Arc<Assembly> {
         static ASSEMBLIES: [OnceLock<Arc<Assembly>>; ALL.len()] = [const { OnceLock::new() }; _];
         let index = ALL.iter().position(|other| other.name == self.name).expect("it is listed");
         Arc::clone(ASSEMBLIES[index].get_or_init(|| Arc::new(self.assemble())))

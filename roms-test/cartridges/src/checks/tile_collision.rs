@@ -4,9 +4,9 @@ use proptest::prelude::*;
 
 use super::library::Library;
 use super::seeded;
+use super::workbench::SCRATCH;
 use crate::model::FIXED_ONE;
 use crate::model::tile_collision::{Body, TileMap, Touches};
-use crate::model::workbench::SCRATCH;
 
 const BODY: u32 = SCRATCH;
 const MAP: u32 = SCRATCH + 0x10;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use mdspiral_asm::assemble_text;
 
+use super::workbench::Workbench;
 use crate::Cartridge;
-use crate::model::workbench::Workbench;
 
 const PRELUDE: &str = "
 TerrainMap	equ	$FFF000

@@ -4,19 +4,19 @@ const BLOCK_PIXELS: i32 = 16;
 const OPEN_GROUND: u8 = 7;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
-    pub(super) upper_tile: u8,
-    pub(super) lower_tile: u8,
-    pub(super) kind: u8,
+pub(crate) struct Block {
+    pub(crate) upper_tile: u8,
+    pub(crate) lower_tile: u8,
+    pub(crate) kind: u8,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct WorldMap {
-    pub(super) rows: Vec<Vec<Block>>,
+pub(crate) struct WorldMap {
+    pub(crate) rows: Vec<Vec<Block>>,
     /// The value of each pixel of each tile, row by row.
-    pub(super) tiles: Vec<[[u8; 16]; 16]>,
+    pub(crate) tiles: Vec<[[u8; 16]; 16]>,
     /// For each kind, the behaviour of each value.
-    pub(super) behaviours: Vec<[u8; 16]>,
+    pub(crate) behaviours: Vec<[u8; 16]>,
 }
 
 impl WorldMap {
@@ -25,7 +25,7 @@ impl WorldMap {
         self.rows.get(row?)?.get(column?).copied()
     }
 
-    pub(super) fn value(&self, point: [i32; 2]) -> u8 {
+    pub(crate) fn value(&self, point: [i32; 2]) -> u8 {
         let Some(block) = self.block(point) else { return 0 };
         let [x, y] = point.map(|it| it.rem_euclid(BLOCK_PIXELS) as usize);
         let values =
@@ -33,11 +33,11 @@ impl WorldMap {
         values.into_iter().find(|&value| value != 0).unwrap_or(OPEN_GROUND)
     }
 
-    pub(super) fn is_walkable(&self, point: [i32; 2]) -> bool {
+    pub(crate) fn is_walkable(&self, point: [i32; 2]) -> bool {
         (5..=12).contains(&self.value(point))
     }
 
-    pub(super) fn behaviour(&self, point: [i32; 2]) -> u8 {
+    pub(crate) fn behaviour(&self, point: [i32; 2]) -> u8 {
         let value = usize::from(self.value(point));
         self.block(point).map_or(0, |block| self.behaviours[usize::from(block.kind)][value])
     }

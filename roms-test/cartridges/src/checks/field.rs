@@ -6,12 +6,12 @@ use fastrand::Rng;
 use mdspiral_emu::{Buttons, PadKind};
 
 use super::walker_memory::{POSITION_TOLERANCE, WalkerMemory, agree};
+use super::workbench::Workbench;
 use crate::Cartridge;
 use crate::model::FIXED_ONE;
 use crate::model::height::Shape;
 use crate::model::terrain::{CELL_BYTES, Step, Terrain, WALL};
 use crate::model::walking::{Action, Ground, Input, Walker};
-use crate::model::workbench::Workbench;
 
 const GROUND: usize = 0;
 /// The corners of the player's body, which walls stop.

@@ -17,12 +17,12 @@ fn sine(angle: i32) -> i32 {
 }
 
 /// The cosine and the sine, times 256.
-pub(crate) fn direction(angle: i32) -> [i32; 2] {
+pub fn direction(angle: i32) -> [i32; 2] {
     [sine(angle + QUARTER_TURN), sine(angle)]
 }
 
 /// The angle of a vector, from 0 to 256 with both ends included.
-pub(crate) fn angle_of([dx, dy]: [i32; 2]) -> i32 {
+pub fn angle_of([dx, dy]: [i32; 2]) -> i32 {
     let arctangent = |short: i32, long: i32| {
         let tangent = f64::from(SCALE * short / long) / f64::from(SCALE);
         (tangent.atan() * f64::from(HALF_TURN) / PI).round() as i32

@@ -13,7 +13,7 @@ const CHAIN_TICKS: u16 = 10;
 
 /// In the order of the action byte's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Action {
+pub(crate) enum Action {
     Stand,
     Walk,
     Push,
@@ -39,7 +39,7 @@ pub(super) enum Action {
 
 impl Action {
     #[rustfmt::skip]
-    pub(super) const ALL: [Self; 21] = [
+    pub(crate) const ALL: [Self; 21] = [
         Self::Stand, Self::Walk, Self::Push, Self::Fall, Self::LedgeGrab, Self::Plunge,
         Self::Bounce, Self::Crushed, Self::Death, Self::Slide, Self::Jump, Self::DoubleJump,
         Self::TripleJump, Self::SandJump, Self::SteepJump, Self::Dive, Self::Punch, Self::Brake,
@@ -62,7 +62,7 @@ impl Action {
 
 /// How a kind of floor behaves on a slope. The angles are in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Grip {
+pub(crate) struct Grip {
     pull: f64,
     pulls_from: f64,
     slides_from: f64,
@@ -70,10 +70,10 @@ pub(super) struct Grip {
 }
 
 impl Grip {
-    pub(super) const ORDINARY: Self = Self::new(1.7, 15.0, 38.0, 30.0);
-    pub(super) const NOT_SLIPPERY: Self = Self::new(0.0, 20.0, f64::INFINITY, 30.0);
-    pub(super) const SLIPPERY: Self = Self::new(2.7, 10.0, 20.0, 20.0);
-    pub(super) const VERY_SLIPPERY: Self = Self::new(5.3, 5.0, 10.0, 15.0);
+    pub(crate) const ORDINARY: Self = Self::new(1.7, 15.0, 38.0, 30.0);
+    pub(crate) const NOT_SLIPPERY: Self = Self::new(0.0, 20.0, f64::INFINITY, 30.0);
+    pub(crate) const SLIPPERY: Self = Self::new(2.7, 10.0, 20.0, 20.0);
+    pub(crate) const VERY_SLIPPERY: Self = Self::new(5.3, 5.0, 10.0, 15.0);
 
     const fn new(pull: f64, pulls_from: f64, slides_from: f64, steep_from: f64) -> Self {
         Self { pull, pulls_from, slides_from, steep_from }
@@ -81,16 +81,16 @@ impl Grip {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Floor {
-    pub(super) grip: Grip,
-    pub(super) is_slow: bool,
-    pub(super) is_quicksand: bool,
-    pub(super) is_deep_water: bool,
+pub(crate) struct Floor {
+    pub(crate) grip: Grip,
+    pub(crate) is_slow: bool,
+    pub(crate) is_quicksand: bool,
+    pub(crate) is_deep_water: bool,
     /// The direction and the speed of moving sand.
-    pub(super) sand: (u16, f64),
-    pub(super) wind: Option<u16>,
+    pub(crate) sand: (u16, f64),
+    pub(crate) wind: Option<u16>,
     /// The rise per pixel along x and along y.
-    pub(super) slope: [f64; 2],
+    pub(crate) slope: [f64; 2],
 }
 
 impl Floor {
@@ -111,47 +111,47 @@ impl Floor {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Input {
-    pub(super) tick: u16,
-    pub(super) stick: f64,
-    pub(super) heading: u16,
-    pub(super) jump: bool,
-    pub(super) attack: bool,
-    pub(super) crouch: bool,
-    pub(super) shockwave: bool,
-    pub(super) crush: bool,
-    pub(super) health: u8,
+pub(crate) struct Input {
+    pub(crate) tick: u16,
+    pub(crate) stick: f64,
+    pub(crate) heading: u16,
+    pub(crate) jump: bool,
+    pub(crate) attack: bool,
+    pub(crate) crouch: bool,
+    pub(crate) shockwave: bool,
+    pub(crate) crush: bool,
+    pub(crate) health: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Walker {
-    pub(super) position: [f64; 2],
-    pub(super) height: f64,
-    pub(super) speed: f64,
-    pub(super) upward_speed: f64,
-    pub(super) velocity: [f64; 2],
-    pub(super) facing: u16,
-    pub(super) depth: f64,
-    pub(super) action: Action,
-    pub(super) raises_dust: bool,
+pub(crate) struct Walker {
+    pub(crate) position: [f64; 2],
+    pub(crate) height: f64,
+    pub(crate) speed: f64,
+    pub(crate) upward_speed: f64,
+    pub(crate) velocity: [f64; 2],
+    pub(crate) facing: u16,
+    pub(crate) depth: f64,
+    pub(crate) action: Action,
+    pub(crate) raises_dust: bool,
     /// The action that the last landing ended, and its tick.
-    pub(super) landing: (Action, u16),
+    pub(crate) landing: (Action, u16),
 }
 
 /// What lies at a position for a walker at a height, and the height of the ground there.
-pub(super) trait Ground: FnMut([f64; 2], f64) -> (Step, f64) {}
+pub(crate) trait Ground: FnMut([f64; 2], f64) -> (Step, f64) {}
 
 impl<F: FnMut([f64; 2], f64) -> (Step, f64)> Ground for F {}
 
 impl Walker {
-    pub(super) fn enter(&mut self, input: &Input, floor: &Floor) {
+    pub(crate) fn enter(&mut self, input: &Input, floor: &Floor) {
         if floor.grip != Grip::VERY_SLIPPERY {
             self.speed = speed::enter(self.speed, input.stick);
         }
         self.action = Action::Walk;
     }
 
-    pub(super) fn walk(&mut self, input: &Input, floor: &Floor, ground: impl Ground) {
+    pub(crate) fn walk(&mut self, input: &Input, floor: &Floor, ground: impl Ground) {
         if let Some(action) = self.reason_to_leave(input, floor) {
             self.action = action;
             self.upward_speed = action.upward_speed().unwrap_or(self.upward_speed);
@@ -172,7 +172,7 @@ impl Walker {
         self.take_ground_step(input, ground);
     }
 
-    pub(super) fn stand(&mut self, input: &Input, floor: &Floor, ground: impl Ground) {
+    pub(crate) fn stand(&mut self, input: &Input, floor: &Floor, ground: impl Ground) {
         self.speed = 0.0;
         self.sink(floor);
         self.velocity = self.velocity_on(floor, |_| 3.2 + f64::from(input.tick % 4));

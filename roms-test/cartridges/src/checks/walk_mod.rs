@@ -3,11 +3,11 @@
 use mdspiral_emu::Buttons;
 use mdspiral_patcher::Mod;
 
+use super::workbench::Workbench;
 use crate::Cartridge;
 use crate::model::FIXED_ONE;
 use crate::model::homing::Attack;
 use crate::model::speed::{self, FULL_STICK};
-use crate::model::workbench::Workbench;
 
 const DEFAULT_SCALE: f64 = 48.0;
 

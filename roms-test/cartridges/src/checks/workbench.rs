@@ -8,9 +8,9 @@ use mdspiral_formats::Rom;
 use mdspiral_game::Game;
 use mdspiral_patcher::{Mod, link};
 
-use super::height::Shape;
-use super::tile_collision::TileMap;
 use crate::Cartridge;
+use crate::model::arena::Level;
+use crate::model::homing::Attack;
 
 /// Far more than any routine needs, so that only an endless loop meets it.
 const CALL_LIMIT_CYCLES: u64 = 1_000_000;
@@ -69,12 +69,8 @@ impl Workbench {
         (self.machine.registers(), cycles.unwrap_or_else(|error| panic!("{routine}: {error}")))
     }
 
-    /// Arena's tiles.
-    pub(crate) fn tile_map(&self) -> TileMap {
-        let [tiles, columns, rows, solid_bit] =
-            ["Tiles", "MAP_COLUMNS", "MAP_ROWS", "TILE_SOLID"].map(|name| self.symbol(name));
-        let is_solid = |index| u32::from(self.machine.peek(tiles + index)) & solid_bit != 0;
-        TileMap { columns: columns as usize, solid: (0..columns * rows).map(is_solid).collect() }
+    pub(crate) fn level(&self) -> Level {
+        Level::read(|address| self.machine.peek(address))
     }
 
     /// The address of each of arena's object slots.
@@ -83,35 +79,26 @@ impl Workbench {
             ["Objects", "OBJECT_SLOTS", "OBJECT_BYTES"].map(|name| self.symbol(name));
         (0..count).map(move |slot| first + slot * size)
     }
+}
 
-    /// Where arena's wasps hover, in the order of their slots.
-    pub(crate) fn wasps(&self) -> Vec<[i32; 2]> {
-        let is_wasp = |&slot: &u32| u32::from(self.machine.peek(slot)) == self.symbol("ID_WASP");
-        let position = |slot| {
-            ["OBJECT_X", "OBJECT_Y"].map(|field| self.word(slot + self.symbol(field)).into())
-        };
-        self.slots().filter(is_wasp).map(position).collect()
-    }
-
-    /// What the terrain routine gives for one pixel of a cell, in 16.16 pixels.
-    pub(crate) fn cell_height(&mut self, shape: Shape, x: i32, y: i32) -> i32 {
-        let [s0, s1, s2] = shape.samples.map(i8::cast_unsigned);
-        self.write(SCRATCH, &[shape.kind, s0, s1, s2]);
-        let (registers, _) = self.call("TerrainCellHeight", |registers| {
-            registers.a[0] = SCRATCH;
-            registers.d[..2].copy_from_slice(&[x, y].map(i32::cast_unsigned));
-        });
-        registers.d[0].cast_signed()
+impl Attack {
+    /// The bundled mod, with every setting as it is here.
+    pub(crate) fn to_mod(self) -> Mod {
+        let mut attack = Mod::bundled(self.mod_name()).unwrap();
+        for (key, value) in self.settings() {
+            attack.set(key, &value.to_string()).unwrap();
+        }
+        attack
     }
 }
 
 /// Boxed, since a few copies of a console would fill the stack of an unoptimised build.
-pub(crate) fn power_on(rom: &[u8]) -> Box<Machine> {
+fn power_on(rom: &[u8]) -> Box<Machine> {
     Box::new(Machine::new(rom, &Options::default()).expect("our ROMs load"))
 }
 
 /// A cartridge with mods that are known to fit it.
-pub(crate) fn patched(cartridge: Cartridge, mods: &[Mod]) -> Rom {
+fn patched(cartridge: Cartridge, mods: &[Mod]) -> Rom {
     if mods.is_empty() {
         return cartridge.rom();
     }

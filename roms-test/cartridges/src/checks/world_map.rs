@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::library::Library;
-use crate::model::workbench::SCRATCH;
+use super::workbench::SCRATCH;
 use crate::model::world_map::{Block, WorldMap};
 use crate::model::{FIXED_ONE, pixel};
 

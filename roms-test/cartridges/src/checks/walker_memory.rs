@@ -1,8 +1,8 @@
 //! A walker in the console's memory, in the model's terms.
 
+use super::workbench::Workbench;
 use crate::model::real;
 use crate::model::walking::{Action, Floor, Grip, Input, Walker};
-use crate::model::workbench::Workbench;
 
 /// Speeds differ by the rounding of sines and of a slope's pull; positions by a sixteenth of that.
 const SPEED_TOLERANCE: f64 = 0.002;

@@ -6,9 +6,9 @@ use fastrand::Rng;
 
 use super::library::Library;
 use super::walker_memory::{WalkerMemory, agree};
+use super::workbench::SCRATCH;
 use crate::model::terrain::Step;
 use crate::model::walking::{Action, Walker};
-use crate::model::workbench::SCRATCH;
 use crate::model::{FIXED_ONE, real, speed};
 
 const WALKER: u32 = SCRATCH;
