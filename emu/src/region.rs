@@ -27,7 +27,7 @@ impl Region {
             return Self::Europe;
         }
         // Old headers list letters, new ones hold one hexadecimal digit of these same bits.
-        let allowed = field.iter().take(3).fold(0, |allowed, &code| {
+        let allowed = field.iter().take(4).fold(0, |allowed, &code| {
             allowed
                 | match code {
                     b'J' => 0b0001,
@@ -77,6 +77,8 @@ mod tests {
             ("JUE", Region::Americas),
             ("JE", Region::Japan),
             ("E", Region::Europe),
+            ("   E", Region::Europe),
+            ("J  U", Region::Americas),
             ("Europe", Region::Europe),
             ("F", Region::Americas),
             ("1", Region::Japan),

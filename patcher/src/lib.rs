@@ -20,4 +20,4 @@ mod mods;
 mod registers;
 
 pub use link::{Change, LinkError, Patched, link, link_with_cheats};
-pub use mods::{Export, Mod, ModError, Setting, SourceFile};
+pub use mods::{Export, Mod, ModError, ModInput, Setting, SourceFile};

@@ -18,6 +18,7 @@ use mdspiral_game::record::SourceLine;
 pub(crate) use self::declarations::{Declarations, Placement, Variable};
 use self::directives::Directives;
 pub use self::export::{Export, SourceFile};
+pub use self::files::ModInput;
 use self::files::{ModFiles, Origin};
 pub use self::setting::Setting;
 
@@ -178,6 +179,11 @@ impl Mod {
         mods.iter_mut().filter(|m| is_meant(m)).try_for_each(|m| m.set(bare_key, value))
     }
 
+    /// The files that it reads for this game and with its present settings, its own first.
+    pub fn inputs(&self, game: &Game) -> Vec<ModInput> {
+        self.assemble(Some(game), &Placement::provisional()).1.inputs
+    }
+
     /// Whether the user wrote the lines that the assembler would complain about.
     pub(crate) fn is_users_source(&self) -> bool {
         matches!(self.origin, Origin::Disk | Origin::Text(_))
@@ -210,11 +216,11 @@ impl Mod {
         options.origin = placement.code_start;
         let mut host = Directives::new(self, game, placement);
         let assembly = assemble_with(&self.entry, &files, &options, &mut host);
-        (assembly, host.finish())
+        (assembly, Declarations { inputs: files.into_inputs(), ..host.finish() })
     }
 
     fn files<'a>(&'a self, game: Option<&'a Game>) -> ModFiles<'a> {
-        ModFiles { entry: &self.entry, origin: &self.origin, profile: game.and_then(Game::profile) }
+        ModFiles::new(&self.entry, &self.origin, game.and_then(Game::profile))
     }
 }
 

@@ -18,6 +18,13 @@ pub trait Files {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DiskFiles;
 
+impl DiskFiles {
+    /// The path of the file that is read for `path`, in the letter case that it has on disk.
+    pub fn spelling(path: &Path) -> PathBuf {
+        respell(path).filter(|_| !path.exists()).unwrap_or_else(|| path.to_owned())
+    }
+}
+
 impl Files for DiskFiles {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let file = File::open(path).or_else(|error| File::open(respell(path).ok_or(error)?))?;

@@ -6,6 +6,19 @@ use zip::ZipArchive;
 
 use crate::file::read_limited;
 
+/// What else hacks and patches are shared in.
+const OTHER_KINDS: [(&[u8], &str); 4] = [
+    (b"7z\xBC\xAF\x27\x1C", ".7z"),
+    (b"Rar!\x1A\x07", ".rar"),
+    (b"\x1F\x8B\x08", ".gz"),
+    (b"\xFD7zXZ\0", ".xz"),
+];
+
+/// A file is an archive of a kind that is not read.
+#[derive(Debug, thiserror::Error)]
+#[error("this is a {0} archive, and only .zip is read; unpack it first")]
+pub struct OtherArchive(&'static str);
+
 /// A .zip in memory, whose members are read only up to a limit.
 pub struct Archive<'bytes>(ZipArchive<Cursor<&'bytes [u8]>>);
 
@@ -13,6 +26,12 @@ impl<'bytes> Archive<'bytes> {
     /// Whether the bytes start as a .zip does, an empty one included.
     pub fn is_one(bytes: &[u8]) -> bool {
         bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
+    }
+
+    /// Fails if the bytes are an archive of another kind, such as a .7z.
+    pub fn refuse_other_kinds(bytes: &[u8]) -> Result<(), OtherArchive> {
+        let found = OTHER_KINDS.iter().find(|(magic, _)| bytes.starts_with(magic));
+        found.map_or(Ok(()), |(_, kind)| Err(OtherArchive(kind)))
     }
 
     /// Reads the list of members.

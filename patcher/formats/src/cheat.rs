@@ -42,6 +42,7 @@ pub struct Cheat {
     code: String,
     address: u32,
     bytes: Vec<u8>,
+    is_ambiguous: bool,
 }
 
 impl Cheat {
@@ -60,6 +61,14 @@ impl Cheat {
         self.address >= RAM_START
     }
 
+    /// What else a code such as `FFFE20:00C8` can mean: the low byte of the word at its address.
+    ///
+    /// Genesis Plus GX and PicoDrive read it so, and published lists have codes for both readings.
+    pub fn low_byte_reading(&self) -> Option<Self> {
+        let address = self.address + 1;
+        self.is_ambiguous.then(|| Self { address, is_ambiguous: false, ..self.clone() })
+    }
+
     /// Makes the change in a ROM. The checksum stays as it is.
     pub fn write_into(&self, rom: &mut Rom) -> Result<(), CheatError> {
         if self.is_ram() {
@@ -76,7 +85,8 @@ impl Cheat {
     fn new(code: String, address: u32, bytes: &[u8]) -> Self {
         let address = if address >= RAM_MIRRORS_START { address | RAM_START } else { address };
         // The bus has no line for a word's lowest address bit.
-        Self { code, address: address - address % bytes.len() as u32, bytes: bytes.to_vec() }
+        let address = address - address % bytes.len() as u32;
+        Self { code, address, bytes: bytes.to_vec(), is_ambiguous: false }
     }
 
     fn action_replay(code: &str) -> Option<Self> {
@@ -94,7 +104,8 @@ impl Cheat {
             (4, _) => &word[..],
             _ => return None,
         };
-        Some(Self::new(code.to_owned(), address, bytes))
+        let is_ambiguous = value.len() == 4 && bytes.len() == 1 && address.is_multiple_of(2);
+        Some(Self { is_ambiguous, ..Self::new(code.to_owned(), address, bytes) })
     }
 
     fn game_genie(code: &str) -> Result<Self, CheatError> {

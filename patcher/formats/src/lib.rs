@@ -8,7 +8,7 @@ mod rom;
 mod symbols;
 mod text;
 
-pub use archive::Archive;
+pub use archive::{Archive, OtherArchive};
 pub use cheat::{Cheat, CheatError};
 pub use file::{FileError, WholeFile, file_identity, read_file};
 pub use patch::{DiffError, Fingerprint, Patch, PatchError, PatchFormat, diff};

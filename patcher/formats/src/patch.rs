@@ -90,6 +90,7 @@ impl Patch {
 
     /// Takes a patch, or a .zip that holds one. The format is told by content.
     pub fn new(bytes: Vec<u8>) -> Result<Self, PatchError> {
+        Archive::refuse_other_kinds(&bytes)?;
         let bytes = if Archive::is_one(&bytes) { unzip(&bytes)? } else { bytes };
         let format = PatchFormat::from_contents(&bytes).ok_or(PatchError::UnknownFormat)?;
         Ok(Self { format, bytes })

@@ -11,7 +11,7 @@ pub use checksum::{Checksum, ChecksumRule};
 pub use dump::{Conversion, Dump};
 pub use header::{Header, SaveMemory};
 
-use crate::{FileError, MIB};
+use crate::{FileError, MIB, OtherArchive};
 
 /// The largest ROM that is read or made.
 pub const MAX_ROM_BYTES: usize = 32 * MIB;
@@ -36,8 +36,8 @@ pub enum RomError {
     #[error("cannot unpack the .zip: {0}")]
     BadArchive(String),
     /// The file is an archive of a kind that is not read.
-    #[error("this is a {0} archive, and only .zip is read; unpack it first")]
-    OtherArchive(&'static str),
+    #[error(transparent)]
+    OtherArchive(#[from] OtherArchive),
     /// No member of the archive is a ROM.
     #[error("the .zip holds no Genesis ROM")]
     NoRomInArchive,

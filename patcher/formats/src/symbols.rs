@@ -43,7 +43,24 @@ pub enum SymbolsError {
     /// An ELF file is not a linked 68000 program.
     #[error("this ELF file is {0}; give the linked 68000 program")]
     WrongElf(&'static str),
-    /// A line starts like a symbol, but is none.
+    /// A list gives one name two values.
+    #[error(
+        "line {line}: `{}` is ${value:X} here, but ${first:X} on line {first_line}",
+        printable(name)
+    )]
+    TwoValues {
+        /// The name.
+        name: String,
+        /// The line of its second value, from 1.
+        line: usize,
+        /// That value.
+        value: u32,
+        /// The line of its first value.
+        first_line: usize,
+        /// That value.
+        first: u32,
+    },
+    /// A line of a list is no symbol, comment or title.
     #[error("line {line}: cannot read {text:?}; write NAME = $ADDRESS")]
     BadLine {
         /// Its number, from 1.

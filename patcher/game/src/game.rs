@@ -1,11 +1,13 @@
 //! A ROM together with all that is known about it.
 
+mod cheats;
 mod names;
 
 use std::ops::Range;
 
 use mdspiral_formats::{Rom, Symbols, printable};
 
+pub use self::cheats::SettledCheat;
 pub use self::names::NameError;
 pub use self::names::how_to_supply;
 use crate::address::{indices, on_bus, sign_extend_ram};

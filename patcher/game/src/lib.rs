@@ -12,6 +12,6 @@ pub mod space;
 pub mod spelling;
 pub mod sum;
 
-pub use game::{Game, NameError, how_to_supply};
+pub use game::{Game, NameError, SettledCheat, how_to_supply};
 pub use profile::{BootStep, Disassembly, Levels, Profile, ProfileError, TraceSetup, known_rom};
 pub use record::{InstalledMod, SourceLine};

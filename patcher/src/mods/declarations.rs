@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::Setting;
 use mdspiral_game::address::WORK_RAM;
 use mdspiral_game::record::{Hook, SourceLine};
+
+use super::{ModInput, Setting};
 
 /// Where a mod is assembled to be measured. No ROM is seen here, and it is out of every branch's
 /// reach, so that a mod cannot come to depend on where it happens to land.
@@ -45,6 +46,7 @@ pub(crate) struct Declarations {
     pub(crate) warnings: Vec<String>,
     /// Names that neither the mod nor the game has a value for.
     pub(crate) missing: BTreeSet<String>,
+    pub(crate) inputs: Vec<ModInput>,
 }
 
 /// A `ram` line.

@@ -1,9 +1,11 @@
 //! Where a mod's source and its includes come from.
 
+use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use mdspiral_asm::{DiskFiles, Files};
+use mdspiral_formats::Fingerprint;
 use mdspiral_game::Profile;
 
 use super::bundled;
@@ -12,6 +14,18 @@ use super::bundled;
 const PROFILE_FOLDER: &str = "profile";
 /// `include "mdspiral/NAME"` takes a file of the bundled mods.
 const BUNDLED_FOLDER: &str = "mdspiral";
+
+/// A file that a mod reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ModInput {
+    /// Its name from the mod's folder, which is the same on every machine.
+    pub name: String,
+    /// Where it is on disk, unless it comes with mdspiral or from the profile.
+    pub path: Option<PathBuf>,
+    /// The size and the hash of its contents.
+    pub fingerprint: Fingerprint,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
@@ -24,12 +38,22 @@ pub(crate) enum Origin {
 }
 
 pub(crate) struct ModFiles<'a> {
-    pub(crate) entry: &'a Path,
-    pub(crate) origin: &'a Origin,
-    pub(crate) profile: Option<&'a Profile>,
+    entry: &'a Path,
+    origin: &'a Origin,
+    profile: Option<&'a Profile>,
+    inputs: RefCell<Vec<ModInput>>,
 }
 
-impl ModFiles<'_> {
+impl<'a> ModFiles<'a> {
+    pub(crate) fn new(entry: &'a Path, origin: &'a Origin, profile: Option<&'a Profile>) -> Self {
+        Self { entry, origin, profile, inputs: RefCell::default() }
+    }
+
+    /// The files that have been read, in that order.
+    pub(crate) fn into_inputs(self) -> Vec<ModInput> {
+        self.inputs.into_inner()
+    }
+
     /// How a file is named in the ROM, which must not tell where on a disk it was.
     pub(crate) fn short_name(&self, path: &Path) -> String {
         let relative = path.strip_prefix(self.entry.parent().unwrap_or(Path::new("")));
@@ -58,6 +82,17 @@ impl Files for ModFiles<'_> {
             }
             _ => Err(io::ErrorKind::NotFound.into()),
         };
-        own.or_else(|error| self.provided(path).map(|text| text.as_bytes().to_vec()).ok_or(error))
+        let is_on_disk = own.is_ok() && !matches!(self.origin, Origin::Text(_));
+        let bytes = own.or_else(|error| self.provided(path).map(Vec::from).ok_or(error))?;
+        let input = ModInput {
+            name: self.short_name(path),
+            path: is_on_disk.then(|| DiskFiles::spelling(path)),
+            fingerprint: Fingerprint::of(&bytes),
+        };
+        let mut inputs = self.inputs.borrow_mut();
+        if !inputs.contains(&input) {
+            inputs.push(input);
+        }
+        Ok(bytes)
     }
 }

@@ -73,3 +73,24 @@ fn released_games_are_known_by_their_crc_and_others_get_no_profile() {
     assert_eq!(known_rom(0), None);
     assert!(Game::identify(&rom(), None, None).profile().is_none());
 }
+
+#[test]
+fn an_action_replay_code_goes_by_the_size_of_its_variable() {
+    let profile = "watches = { lives = '$FFFE12:u8', rings = '$FFFE20:u16' }";
+    let profile = Profile::parse("tiny.toml", profile).unwrap();
+    let symbols = Symbols::from_iter([("zone", 0xFF_FE10), ("act", 0xFF_FE11)]);
+    let game = Game::identify(&rom(), Some(profile), Some(symbols));
+    let settle = |code: &str| game.settle_cheat(&code.parse().unwrap());
+    for (code, address) in [
+        ("FFFE12:0009", 0xFF_FE12),
+        ("FFFE20:00C8", 0xFF_FE21),
+        ("FFFE21:00C8", 0xFF_FE21),
+        ("FFFE20:C8", 0xFF_FE20),
+        ("FFFE10:0002", 0xFF_FE10),
+    ] {
+        assert_eq!((settle(code).cheat.address(), settle(code).doubt), (address, None), "{code}");
+    }
+    let unknown = settle("FFFE30:0001");
+    assert_eq!(unknown.cheat.address(), 0xFF_FE30);
+    assert_contains(&unknown.doubt.unwrap(), "taken as FFFE30:01. Write that, or FFFE31:01");
+}

@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::PatchFormat;
-use crate::{MAX_ROM_BYTES, MIB};
+use crate::{MAX_ROM_BYTES, MIB, OtherArchive};
 
 /// What a patch knows of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,9 @@ pub enum PatchError {
     /// The file is no patch.
     #[error("not an IPS, BPS, UPS or xdelta patch")]
     UnknownFormat,
+    /// The file is an archive of a kind that is not read.
+    #[error(transparent)]
+    OtherArchive(#[from] OtherArchive),
     /// Two members of the archive are patches.
     #[error("the .zip holds more than one patch ({0:?}, {1:?}); unpack the one that you mean")]
     SeveralInArchive(String, String),
@@ -80,7 +83,7 @@ pub enum PatchError {
     TooLarge(usize),
     /// An xdelta patch uses this feature.
     #[error(
-        "the patch uses {0}, which mdspiral cannot read; make it again with `xdelta3 -e -S none -D -s OLD NEW PATCH`"
+        "the patch uses {0}, which mdspiral cannot read; apply it with `xdelta3 -d -s ROM PATCH OUT`"
     )]
     Unsupported(String),
     /// This format cannot be applied backwards.

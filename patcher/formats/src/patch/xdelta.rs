@@ -19,6 +19,8 @@ const HAS_APPLICATION_HEADER: u8 = 4;
 const DJW: u8 = 1;
 const LZMA: u8 = 2;
 const FGK: u8 = 16;
+/// xdelta3's letters for bzip2, gzip, compress and xz.
+const EXTERNAL_COMPRESSORS: [&str; 4] = ["B", "G", "Z", "Y"];
 
 /// With its smallest windows, xdelta3 needs 2,048 for the largest ROM.
 const MAX_WINDOWS: usize = 1 << 16;
@@ -77,7 +79,7 @@ fn read_header(reader: &mut Reader) -> Result<Option<u8>, PatchError> {
 fn check_external_compression(application_header: &str) -> Result<(), PatchError> {
     let fields: Vec<_> = application_header.split('/').collect();
     match fields[..] {
-        [name, letter] | [name, letter, _, _] if letter.len() == 1 => {
+        [name, letter] | [name, letter, _, _] if EXTERNAL_COMPRESSORS.contains(&letter) => {
             Err(PatchError::Unsupported(format!("external compression of {}", printable(name))))
         }
         _ => Ok(()),

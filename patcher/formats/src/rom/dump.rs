@@ -12,9 +12,6 @@ const SMD_BLOCK_BYTES: usize = 16 * 1024;
 const TELLING_BYTES: usize = COPIER_HEADER_BYTES + SMD_BLOCK_BYTES;
 /// The largest ROM with a copier's header, or stored in an archive.
 const MAX_FILE_BYTES: usize = MAX_ROM_BYTES + MIB;
-/// What else hacks are shared in.
-const OTHER_ARCHIVES: [(&[u8], &str); 2] =
-    [(b"7z\xBC\xAF\x27\x1C", ".7z"), (b"Rar!\x1A\x07", ".rar")];
 
 /// A step from a dump towards the raw image.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,9 +60,7 @@ impl Dump {
 
     /// Converts a file's contents.
     pub fn new(bytes: Vec<u8>) -> Result<Self, RomError> {
-        if let Some((_, kind)) = OTHER_ARCHIVES.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-            return Err(RomError::OtherArchive(kind));
-        }
+        Archive::refuse_other_kinds(&bytes)?;
         let dump = if Archive::is_one(&bytes) { unzip(&bytes)? } else { straighten(bytes) };
         if dump.bytes.len() > MAX_ROM_BYTES { Err(RomError::TooLarge) } else { Ok(dump) }
     }

@@ -1,52 +1,113 @@
 //! One symbol to a line: the output of nm, or equates that someone typed.
 
+use std::collections::HashMap;
+
 use super::{Symbols, SymbolsError, hexadecimal, is_name};
+use crate::ADDRESS_MASK;
 
 /// nm prints at least this many digits, and no word of a title is made of so many.
 const NM_ADDRESS_DIGITS: usize = 6;
-const NM_ABSOLUTE: &str = "A";
 const SHOWN_CHARACTERS: usize = 60;
+
+enum Line<'text> {
+    Symbol(Symbol<'text>),
+    /// A comment, or what nm prints besides symbols.
+    Nothing,
+    /// Plain words, which may stand above the first symbol.
+    Title,
+    Unreadable,
+}
+
+struct Symbol<'text> {
+    name: &'text str,
+    value: u32,
+    is_constant: bool,
+    /// Private to one source file, so another file may use the name again.
+    is_private: bool,
+}
 
 pub(super) fn parse(text: &str) -> Result<Symbols, SymbolsError> {
     let mut symbols = Symbols::default();
-    let mut first_bad_line = None;
-    for (index, line) in text.lines().enumerate() {
-        let statement = line.split([';', '#']).next().unwrap_or_default().replace('=', " = ");
-        let words: Vec<_> = statement.split_whitespace().collect();
-        if add(&mut symbols, &words).is_none() && first_bad_line.is_none() {
-            let text = line.trim().chars().take(SHOWN_CHARACTERS).collect();
-            first_bad_line = Some(SymbolsError::BadLine { line: index + 1, text });
-        }
-    }
-    first_bad_line.map_or(Ok(symbols), Err)
-}
-
-/// `None` if the words start like a symbol and are none. Titles and undefined names are skipped.
-fn add(symbols: &mut Symbols, words: &[&str]) -> Option<()> {
-    match *words {
-        [name, operator, ref value @ ..] if is_equate(name, operator) => {
-            let [value] = value else { return None };
-            symbols.insert(name.trim_end_matches(':'), typed_number(value)?);
-        }
-        [address, ref rest @ ..] if is_nm_address(address) => {
-            // `nm -S` puts a size before the type, and `nm -l` a place after the name.
-            let has_size = rest.first().is_some_and(|word| is_nm_address(word));
-            let [kind, name, ..] = rest[usize::from(has_size)..] else { return None };
-            match kind {
-                _ if kind.len() != 1 => return None,
-                _ if kind.eq_ignore_ascii_case(NM_ABSOLUTE) => {
-                    symbols.insert_constant(name, hexadecimal(address)?);
-                }
-                _ => symbols.insert(name, hexadecimal(address)?),
+    let mut public = HashMap::new();
+    for (text, line) in text.lines().zip(1..) {
+        let Symbol { name, value, is_constant, is_private } = match Line::parse(text) {
+            Line::Symbol(symbol) => symbol,
+            Line::Nothing => continue,
+            Line::Title if symbols.is_empty() => continue,
+            Line::Title | Line::Unreadable => {
+                let text = text.trim().chars().take(SHOWN_CHARACTERS).collect();
+                return Err(SymbolsError::BadLine { line, text });
             }
+        };
+        if let Some(&(first_line, first)) = public.get(name) {
+            if is_private || (first ^ value) & ADDRESS_MASK == 0 {
+                continue;
+            }
+            let name = name.to_owned();
+            return Err(SymbolsError::TwoValues { name, line, value, first_line, first });
+        } else if !is_private {
+            public.insert(name, (line, value));
         }
-        _ => {}
+        if is_constant { symbols.insert_constant(name, value) } else { symbols.insert(name, value) }
     }
-    Some(())
+    Ok(symbols)
 }
 
-fn is_equate(name: &str, operator: &str) -> bool {
-    is_name(name.trim_end_matches(':')) && (operator == "=" || operator.eq_ignore_ascii_case("equ"))
+impl<'text> Line<'text> {
+    fn parse(text: &'text str) -> Self {
+        let statement = text.split([';', '#']).next().unwrap_or_default();
+        let statement = statement.split("//").next().unwrap_or_default().trim();
+        let words: Vec<_> = statement.split_whitespace().collect();
+        let symbol = match words[..] {
+            [] => return Self::Nothing,
+            _ if statement.starts_with('*') => return Self::Nothing,
+            // An undefined name, and the heading that nm gives each file.
+            ["U" | "w" | "v", name] if is_name(name) => return Self::Nothing,
+            [file] if file.ends_with(':') && file.contains('.') => return Self::Nothing,
+            _ if let Some((name, value)) = statement.split_once('=') => equate(name, value),
+            [name, operator, value] if operator.eq_ignore_ascii_case("equ") => equate(name, value),
+            [address, ref rest @ ..] if is_nm_address(address) => nm_symbol(address, rest),
+            _ => None,
+        };
+        match symbol {
+            Some(symbol) => Self::Symbol(symbol),
+            None if is_meant_as_symbol(statement) => Self::Unreadable,
+            None => Self::Title,
+        }
+    }
+}
+
+fn equate<'text>(name: &'text str, value: &str) -> Option<Symbol<'text>> {
+    let name = Some(name.trim().trim_end_matches(':')).filter(|name| is_name(name))?;
+    Some(Symbol { name, value: typed_number(value.trim())?, is_constant: false, is_private: false })
+}
+
+fn nm_symbol<'text>(address: &str, rest: &[&'text str]) -> Option<Symbol<'text>> {
+    // `nm -S` puts a size before the type, and `nm -l` a place after the name.
+    let has_size = rest.first().is_some_and(|word| is_nm_address(word));
+    let [kind, name, ..] = rest[usize::from(has_size)..] else { return None };
+    let &[kind] = kind.as_bytes() else { return None };
+    Some(Symbol {
+        name,
+        value: hexadecimal(address)?,
+        is_constant: kind.eq_ignore_ascii_case(&b'A'),
+        is_private: kind.is_ascii_lowercase(),
+    })
+}
+
+/// Whether a line that cannot be read has a value in it, and so is no title.
+fn is_meant_as_symbol(statement: &str) -> bool {
+    let words: Vec<_> = statement.split([' ', '\t', ',', ':', '"']).collect();
+    let is_value =
+        |word: &&str| word.starts_with('$') || typed_number(word).is_some() || is_nm_address(word);
+    let is_name_and_number = matches!(
+        statement.split_whitespace().collect::<Vec<_>>()[..],
+        [_, number] if number.len() > 2 && hexadecimal(number).is_some()
+    );
+    // A title may be framed by rows of equals signs.
+    (statement.contains('=') && !statement.starts_with('='))
+        || is_name_and_number
+        || words.iter().any(|word| is_value(word) || word.eq_ignore_ascii_case("equ"))
 }
 
 fn is_nm_address(word: &str) -> bool {

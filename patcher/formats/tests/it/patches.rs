@@ -122,3 +122,9 @@ fn a_patch_is_found_in_an_archive() {
     let two = zipped(&[("rev00.bps", &patch), ("rev01.bps", &patch)]);
     assert!(matches!(apply(&two, b"old"), Err(PatchError::SeveralInArchive(..))));
 }
+
+#[test]
+fn a_patch_in_an_archive_that_is_not_read_names_the_archive() {
+    let message = Patch::new(b"7z\xBC\xAF\x27\x1C\0\x04".to_vec()).unwrap_err().to_string();
+    assert_eq!(message, "this is a .7z archive, and only .zip is read; unpack it first");
+}

@@ -93,6 +93,27 @@ fn a_file_that_cannot_be_read_says_why() {
 }
 
 #[test]
+fn no_typed_line_is_dropped() {
+    for line in ["B $20", "B: $20", "B,0x20", "B 29D2", "2B = $20", "B =", "B equ", "B == $20"] {
+        for (file, place) in [(format!("A = $10\n{line}"), 2), (format!("{line}\nA = $10"), 1)] {
+            let message = Symbols::parse(file.as_bytes()).map(drop).unwrap_err().to_string();
+            assert!(message.starts_with(&format!("line {place}: cannot read")), "{message}");
+        }
+    }
+    assert!(Symbols::parse(b"A = $10\nsome words").is_err());
+    assert!(Symbols::parse(b"== Sonic 1 ==\nA = $10 // one\n* two\n# three").is_ok());
+}
+
+#[test]
+fn a_name_has_one_value_unless_it_is_private_to_a_file() {
+    let message = Symbols::parse(b"A = $10\n\nA equ $12").unwrap_err().to_string();
+    assert_eq!(message, "line 3: `A` is $12 here, but $10 on line 1");
+    assert!(Symbols::parse(b"A = $FFFE20\nA = $FFFFFE20").is_ok());
+    let statics = Symbols::parse(b"00000200 t step\n00000300 T step\n00000400 t step").unwrap();
+    assert_eq!(statics.address("step"), Some(0x300));
+}
+
+#[test]
 fn later_definitions_win_and_letter_case_only_breaks_ties() {
     let mut symbols =
         Symbols::from_iter([("Art_End", 0x400), ("Code", 0x400), ("code", 0x500), ("Old", 0x600)]);

@@ -49,7 +49,7 @@ fn a_flood_of_empty_windows_is_refused() {
 #[test]
 fn what_xdelta3_writes_is_read() {
     let (old, new) = versions();
-    for options in ["", "-W 16384", "-9 -W 16384", "-S none", "-n -A", "-0"] {
+    for options in ["", "-W 16384", "-9 -W 16384", "-S none", "-n -A", "-0", "-A=v1/2"] {
         let Some(patch) = made_by_xdelta3(options, &old, &new) else { return };
         assert!(
             !options.is_empty() || patch.starts_with(b"\xD6\xC3\xC4\0\x05\x02"),
@@ -65,7 +65,13 @@ fn another_compressor_is_named_with_the_way_out() {
     let (old, new) = versions();
     let Some(patch) = made_by_xdelta3("-S djw", &old, &new) else { return };
     let message = apply(&patch, &old).unwrap_err().to_string();
-    assert!(message.contains("DJW") && message.contains("-S none"), "{message}");
+    assert!(message.contains("DJW") && message.contains("`xdelta3 -d"), "{message}");
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("ROM"), old).unwrap();
+    fs::write(folder.path().join("PATCH"), patch).unwrap();
+    tool(folder.path(), message.split('`').nth(1).unwrap());
+    assert!(fs::read(folder.path().join("OUT")).unwrap() == new);
 }
 
 #[test]
