@@ -8,6 +8,7 @@ use mdspiral_formats::{
 };
 use mdspiral_game::{Profile, known_rom};
 
+use crate::destinations::Format;
 use crate::rom_arguments::{RomArguments, report_conversions};
 use crate::{Verdict, destinations, output};
 
@@ -41,7 +42,8 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(mut self) -> anyhow::Result<Verdict> {
         let inputs = Vec::from_iter(self.rom.companions().chain(&self.patches));
-        destinations::check_rom(&self.output, &inputs)?;
+        let format = if self.as_is { Format::DUMP } else { Format::ROM };
+        destinations::check(&[(&self.output, format)], &inputs)?;
         let profile = self.rom.profile.as_deref().map(Profile::load).transpose()?;
         let name = |crc32| {
             let given = profile

@@ -8,6 +8,7 @@ use anyhow::{Context, bail};
 use mdspiral_asm::{Assembly, Dialect, DiskFiles, Options, Z80Block};
 use mdspiral_formats::{ChecksumRule, Rom};
 
+use crate::destinations::Format;
 use crate::{Verdict, destinations, output};
 
 /// Assemble 68000 source in the ASM68K or AS dialect
@@ -96,8 +97,11 @@ impl Arguments {
         files.extend(self.listing.as_deref().zip(assembly.listing().map(Vec::from)));
         files.extend(assembly.section_files().map(|(path, bytes)| (path, bytes.to_vec())));
         // One misplaced comma in ASM68K's arguments would otherwise cost the user a source file.
-        let paths: Vec<&Path> = files.iter().map(|&(path, _)| path).collect();
-        destinations::check(&paths, assembly.inputs())?;
+        let is_text =
+            |path| [&self.symbols, &self.listing].iter().any(|it| it.as_deref() == Some(path));
+        let format = |path| if is_text(path) { Format::TEXT } else { Format::ROM };
+        let outputs: Vec<_> = files.iter().map(|&(path, _)| (path, format(path))).collect();
+        destinations::check(&outputs, assembly.inputs())?;
         write_all(&files)?;
         output::message(format_args!("{}: {} bytes", output::shown(destination), files[0].1.len()));
         Ok(Verdict::Success)

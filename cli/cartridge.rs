@@ -1,12 +1,11 @@
 //! `mdspiral cartridge`: builds one of our open games, or writes out its source.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use mdspiral_cartridges::Cartridge;
 
+use crate::destinations::Format;
 use crate::{Verdict, destinations, output};
 
 /// Build one of the open games that come with mdspiral, or write out its source
@@ -35,11 +34,13 @@ fn cartridge_parser() -> impl TypedValueParser<Value = Cartridge> {
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         if let Some(folder) = &self.source {
-            refuse_to_replace_edits(self.cartridge, folder)?;
+            for (name, text) in self.cartridge.sources() {
+                destinations::check_unchanged(&folder.join(name), text.as_bytes())?;
+            }
             output::create_folder(folder)?;
         }
         if let Some(path) = &self.output {
-            destinations::check_rom(path, &[] as &[&Path])?;
+            destinations::check(&[(path, Format::ROM)], &[] as &[&Path])?;
             let rom = self.cartridge.rom();
             output::write_whole(path, rom.bytes())?;
             let size_kib = rom.bytes().len() / 1024;
@@ -50,18 +51,6 @@ impl Arguments {
         }
         Ok(Verdict::Success)
     }
-}
-
-fn refuse_to_replace_edits(cartridge: Cartridge, folder: &Path) -> anyhow::Result<()> {
-    for (name, text) in cartridge.sources() {
-        let path = folder.join(name);
-        ensure!(
-            !path.exists() || fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()),
-            "{} already exists and differs; move it away, or choose another folder",
-            output::shown(&path)
-        );
-    }
-    Ok(())
 }
 
 fn write_sources(cartridge: Cartridge, folder: &Path) -> anyhow::Result<()> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use mdspiral_formats::{Checksum, ChecksumRule};
 
+use crate::destinations::Format;
 use crate::rom_arguments::RomArguments;
 use crate::{Verdict, destinations, output};
 
@@ -42,7 +43,7 @@ impl Arguments {
         let stored = checksum.stored();
         let right = rom.fix_checksum(rule);
         if let Some(path) = &self.output {
-            destinations::check_rom(path, &Vec::from_iter(self.rom.companions()))?;
+            destinations::check(&[(path, Format::ROM)], &Vec::from_iter(self.rom.companions()))?;
             output::write_whole(path, rom.bytes())?;
         }
         if stored != right && self.output.is_some() {

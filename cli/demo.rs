@@ -1,10 +1,11 @@
 //! `mdspiral demo`: the whole tool at work, with no input.
 
+use std::fs;
 use std::path::PathBuf;
 
 use mdspiral_roms_test::Demo;
 
-use crate::{Verdict, output};
+use crate::{Verdict, destinations, output};
 
 /// Patch each homing attack into an open game, check its trace, and draw it all on one page
 #[derive(clap::Args)]
@@ -18,8 +19,10 @@ impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         output::create_folder(&self.out)?;
         let demo = Demo::run();
-        for (name, contents) in demo.files() {
-            output::write_whole(&self.out.join(name), &contents)?;
+        let files = demo.files();
+        self.refuse_to_replace_others(&files)?;
+        for (name, contents) in &files {
+            output::write_whole(&self.out.join(name), contents)?;
         }
         output::print(&demo)?;
         output::message(format_args!(
@@ -27,5 +30,16 @@ impl Arguments {
             output::shown(&self.out.join(Demo::PAGE))
         ));
         Ok(Verdict::of(demo.has_passed()))
+    }
+
+    /// An earlier demo's folder is written anew. In any other, a file of the same name is the user's.
+    fn refuse_to_replace_others(&self, files: &[(String, Vec<u8>)]) -> anyhow::Result<()> {
+        let page = fs::read_to_string(self.out.join(Demo::PAGE));
+        if page.is_ok_and(|page| page.contains(Demo::TITLE)) {
+            return Ok(());
+        }
+        files.iter().try_for_each(|(name, contents)| {
+            destinations::check_unchanged(&self.out.join(name), contents)
+        })
     }
 }

@@ -6,8 +6,9 @@ use anyhow::Context;
 use mdspiral_formats::{PatchFormat, diff};
 
 use crate::apply::read_dump;
+use crate::destinations::Format;
 use crate::rom_arguments::RomArguments;
-use crate::{Verdict, output};
+use crate::{Verdict, destinations, output};
 
 /// Make the BPS, IPS or UPS patch that turns one ROM into another
 #[derive(clap::Args)]
@@ -36,6 +37,8 @@ impl Arguments {
             output::message("warning: the two ROMs are the same, so the patch changes nothing");
         }
         let patch = diff(&old, &new, format).with_context(|| format!("cannot make {name}"))?;
+        let inputs = Vec::from_iter(self.old.companions().chain([&self.old.path, &self.new]));
+        destinations::check(&[(&self.output, Format::PATCH)], &inputs)?;
         output::write_whole(&self.output, &patch)?;
         output::message(format_args!("wrote {name}: {format}, {} bytes", patch.len()));
         Ok(Verdict::Success)

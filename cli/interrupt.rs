@@ -1,35 +1,42 @@
-//! Ctrl-C as an error, so that a long command can remove its unfinished files on the way out.
+//! Ctrl-C and SIGTERM, which remove the unfinished files before they end the program.
 
-use std::io;
-use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+use std::{io, thread};
 
-use signal_hook::consts::SIGINT;
+use mdspiral_formats::WholeFile;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-pub(crate) struct Interrupted;
+/// A signal handler can only set a flag, and Windows has no way to wait for a signal.
+const POLLING_PERIOD: Duration = Duration::from_millis(20);
 
-pub(crate) struct Interrupt(Arc<AtomicBool>);
+/// The number of the signal that has come, or 0.
+#[derive(Clone, Default)]
+pub(crate) struct Interrupt(Arc<AtomicUsize>);
 
 impl Interrupt {
-    /// From now on the first Ctrl-C is only noted. A second one ends the program at once.
-    pub(crate) fn catch() -> io::Result<Self> {
-        let has_come = Arc::new(AtomicBool::new(false));
-        flag::register_conditional_default(SIGINT, has_come.clone())?;
-        flag::register(SIGINT, has_come.clone())?;
-        Ok(Self(has_come))
+    pub(crate) fn watch() -> io::Result<Self> {
+        let interrupt = Self::default();
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_usize(signal, interrupt.0.clone(), signal as usize)?;
+        }
+        let watched = interrupt.clone();
+        thread::Builder::new().spawn(move || {
+            loop {
+                thread::sleep(POLLING_PERIOD);
+                watched.obey();
+            }
+        })?;
+        Ok(interrupt)
     }
 
-    pub(crate) fn check(&self) -> Result<(), Interrupted> {
-        if self.0.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
+    /// If a signal has come, dies of it, so that a shell's loop stops too.
+    pub(crate) fn obey(&self) {
+        let signal = self.0.load(Ordering::Relaxed) as i32;
+        if signal != 0 {
+            WholeFile::discard_all_then(|| drop(low_level::emulate_default_handler(signal)));
+        }
     }
-}
-
-/// Ends as if Ctrl-C had not been caught, so that a shell's loop stops too.
-pub(crate) fn exit() -> ExitCode {
-    let _ = low_level::emulate_default_handler(SIGINT);
-    ExitCode::FAILURE
 }

@@ -95,15 +95,21 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    // Windows' shells leave patterns such as `part-*.json` to the program.
-    match Arguments::parse_from(wild::args_os()).command.run() {
+    match run() {
         Ok(Verdict::Success) => ExitCode::SUCCESS,
         Ok(Verdict::CheckFailed) => ExitCode::from(1),
-        Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
-        Err(error) if error.is::<interrupt::Interrupted>() => interrupt::exit(),
         Err(error) => {
             output::message(format_args!("error: {error:#}"));
             ExitCode::from(2)
         }
     }
+}
+
+fn run() -> anyhow::Result<Verdict> {
+    // Windows' shells leave patterns such as `part-*.json` to the program.
+    let command = Arguments::parse_from(wild::args_os()).command;
+    let interrupt = interrupt::Interrupt::watch()?;
+    let verdict = command.run();
+    interrupt.obey();
+    verdict
 }

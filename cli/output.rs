@@ -1,4 +1,4 @@
-//! Where results go: files that are written whole or not at all, and standard output.
+//! Where results go: files that are written whole or not at all, and the terminal.
 
 use std::fmt::Display;
 use std::fs;
@@ -7,13 +7,6 @@ use std::path::Path;
 
 use anyhow::Context;
 use mdspiral_formats::{WholeFile, printable};
-
-const STANDARD_OUTPUT: &str = "standard output";
-
-/// Whoever read standard output has seen enough, as `head` does. That is no failure.
-#[derive(Debug, thiserror::Error)]
-#[error("standard output was closed")]
-pub(crate) struct ReaderLeft;
 
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     stream(Some(path), |file| Ok(file.write_all(bytes)?))
@@ -29,31 +22,24 @@ pub(crate) fn stream<T>(
     write: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let Some(path) = path else {
-        return watch(&mut BufWriter::new(io::stdout()), STANDARD_OUTPUT, write);
+        return write_to(&mut BufWriter::new(StandardOutput), "standard output", write);
     };
     let name = shown(path);
     let cannot_write = || format!("cannot write {name}");
     let mut file = WholeFile::create(path).with_context(cannot_write)?;
-    let result = watch(&mut file, &name, write)?;
+    let result = write_to(&mut file, &name, write)?;
     file.finish().with_context(cannot_write)?;
     Ok(result)
 }
 
-/// Lets `write` fill standard output, and go on to its end even if the reader has left.
-pub(crate) fn stream_regardless<T>(
-    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
-) -> anyhow::Result<T> {
-    watch(&mut BufWriter::new(Regardless(io::stdout())), STANDARD_OUTPUT, write)
-}
-
-/// `print!`, except that a closed pipe changes nothing: the command goes on to its verdict.
+/// Writes text to standard output.
 pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
-    stream_regardless(|stdout| Ok(write!(stdout, "{text}")?))
+    stream(None, |stdout| Ok(stdout.write_all(for_terminal(text).as_bytes())?))
 }
 
-/// A line on standard error. If that is closed, there is nobody left to tell.
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
 pub(crate) fn message(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", for_terminal(text));
 }
 
 /// A path as it may appear in a message.
@@ -61,8 +47,14 @@ pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-/// Runs `write`, and blames the destination if it failed, however `write` wrapped that error.
-fn watch<T>(
+/// Spells out every control character but line breaks and tabs, whichever file it came from.
+fn for_terminal(text: impl Display) -> String {
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    text.to_string().split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Runs `write`. If the destination failed, the error names it, however `write` wrapped that.
+fn write_to<T>(
     destination: &mut dyn Write,
     name: &str,
     write: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
@@ -70,13 +62,10 @@ fn watch<T>(
     let mut watched = Watched { destination, failure: None };
     let result = write(&mut watched);
     let _ = watched.flush();
-    match watched.failure {
-        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
-        Some(error) => Err(error).context(format!("cannot write {name}")),
-        None => result,
-    }
+    watched.failure.map_or(result, |error| Err(error).context(format!("cannot write {name}")))
 }
 
+/// A writer that keeps its first error.
 struct Watched<'a> {
     destination: &'a mut dyn Write,
     failure: Option<io::Error>,
@@ -103,16 +92,16 @@ impl Write for Watched<'_> {
     }
 }
 
-/// Drops what a closed pipe refuses.
-struct Regardless(io::Stdout);
+/// Drops what a closed pipe refuses, so that a command piped into `head` still reaches its verdict.
+struct StandardOutput;
 
-impl Write for Regardless {
+impl Write for StandardOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        unless_closed(self.0.write_all(bytes)).map(|()| bytes.len())
+        unless_closed(io::stdout().write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        unless_closed(self.0.flush())
+        unless_closed(io::stdout().flush())
     }
 }
 

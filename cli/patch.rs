@@ -7,6 +7,7 @@ use mdspiral_formats::{Cheat, PatchFormat, diff};
 use mdspiral_game::Game;
 use mdspiral_patcher::{Mod, Patched, link_with_cheats};
 
+use crate::destinations::Format;
 use crate::mods::SettingArguments;
 use crate::rom_arguments::RomArguments;
 use crate::{Verdict, destinations, output};
@@ -52,9 +53,12 @@ impl Arguments {
         report.extend(game.with_rom(patched.rom()).mods().iter().map(|m| format!("mod {m}\n")));
         match self.output.filter(|_| !self.dry_run) {
             Some(path) => {
-                let own_mods = self.mods.iter().filter(|path| path.is_file());
-                let inputs = Vec::from_iter(self.rom.companions().chain(own_mods));
-                destinations::check_rom(&path, &inputs)?;
+                let mut inputs = Vec::from_iter(self.rom.companions().cloned());
+                inputs.extend(
+                    mods.iter().flat_map(|each| each.inputs(&game)).filter_map(|it| it.path),
+                );
+                let format = PatchFormat::from_path(&path).map_or(Format::ROM, |_| Format::PATCH);
+                destinations::check(&[(&path, format)], &inputs)?;
                 let size_bytes = write(&path, &game, &patched)?;
                 report.extend(patched.changes().iter().map(|change| format!("  {change}\n")));
                 report += &format!("wrote {} ({size_bytes} bytes)\n", output::shown(&path));

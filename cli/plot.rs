@@ -7,7 +7,8 @@ use mdspiral_formats::{printable, read_file};
 use mdspiral_roms_test::plot::{Backdrop, Page, Plot};
 use mdspiral_roms_test::{Comparison, Screenshot, Trace};
 
-use crate::{Verdict, output};
+use crate::destinations::Format;
+use crate::{Verdict, destinations, output};
 
 const MAX_SCREENSHOT_BYTES: usize = 64 << 20;
 
@@ -59,26 +60,28 @@ struct Input<'path> {
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         let extension = self.output.extension().unwrap_or_default().to_ascii_lowercase();
-        let render = match extension.to_str() {
-            Some("html" | "htm") => {
-                |plot: &Plot, title: &str| Page::new(title).path(plot).charts(plot).html()
-            }
-            Some("svg") => |plot: &Plot, title: &str| plot.svg(title),
+        let format = match extension.to_str() {
+            Some("html" | "htm") => Format::HTML,
+            Some("svg") => Format::SVG,
             _ => bail!(
                 "{}: the name of a plot must end in .html or .svg",
                 output::shown(&self.output)
             ),
         };
+        let files = self.traces.iter().chain(&self.expected).chain(&self.screenshot);
+        destinations::check(&[(&self.output, format)], &Vec::from_iter(files))?;
         let read = |path| Trace::read(path).map(|trace| Input { path, trace });
         let paths = self.traces.iter().chain(&self.expected).map(PathBuf::as_path);
         let inputs = paths.map(read).collect::<Result<Vec<_>, _>>()?;
         self.check(&inputs)?;
         let labels = labels(&inputs);
         let title = self.title.clone().unwrap_or_else(|| labels.join(", "));
-        output::write_whole(
-            &self.output,
-            render(&self.plot(&inputs, &labels)?, &title).as_bytes(),
-        )?;
+        let plot = self.plot(&inputs, &labels)?;
+        let markup = match format {
+            Format::SVG => plot.svg(&title),
+            _ => Page::new(&title).path(&plot).charts(&plot).html(),
+        };
+        output::write_whole(&self.output, markup.as_bytes())?;
         Ok(Verdict::Success)
     }
 

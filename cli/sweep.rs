@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use mdspiral_roms_test::sweep::{Sweep, Tally};
 use mdspiral_roms_test::{Shard, Workers, report};
 
+use crate::destinations::Format;
 use crate::{Verdict, destinations, output};
 
 const PROGRESS_BAR: &str = "{wide_bar} {pos}/{len} runs, {eta} left";
@@ -41,11 +42,9 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         let (sweep, shard) = (Sweep::load(&self.scenario, &[])?, self.shard.unwrap_or_default());
-        let outputs = [self.output.as_path()].into_iter().chain(self.report.as_deref());
-        destinations::check(
-            &Vec::from_iter(outputs),
-            &[&sweep.files()[..], &self.merge[..]].concat(),
-        )?;
+        let mut outputs = destinations::given([(&self.report, Format::HTML)]);
+        outputs.insert(0, (&self.output, Format::CSV));
+        destinations::check(&outputs, &[&sweep.files()[..], &self.merge[..]].concat())?;
         let tally = if self.merge.is_empty() {
             self.run_shard(&sweep, shard)?
         } else {

@@ -7,6 +7,7 @@ use std::time::Instant;
 use mdspiral_roms_test::scenario::{ShardResults, Status, Suite, TestOptions, TestResult, junit};
 use mdspiral_roms_test::{Shard, Workers, report};
 
+use crate::destinations::Format;
 use crate::{Verdict, destinations, output};
 
 /// The rest of a passing scenario's KDebug lines are in the JUnit file and the report.
@@ -66,11 +67,12 @@ impl Arguments {
         Ok(Verdict::of(count(results, Status::Failed) == 0))
     }
 
-    fn outputs(&self) -> Vec<&Path> {
-        [&self.results, &self.junit, &self.report]
-            .into_iter()
-            .filter_map(Option::as_deref)
-            .collect()
+    fn outputs(&self) -> Vec<(&Path, Format)> {
+        destinations::given([
+            (&self.results, Format::JSON),
+            (&self.junit, Format::XML),
+            (&self.report, Format::HTML),
+        ])
     }
 
     fn run_suite(&self) -> anyhow::Result<ShardResults> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use mdspiral_roms_test::{Output, TraceWriter};
 
-use crate::interrupt::Interrupt;
+use crate::destinations::Format;
 use crate::rom_arguments::RomArguments;
 use crate::run_arguments::RunArguments;
 use crate::{Verdict, destinations, output};
@@ -40,28 +40,21 @@ impl Arguments {
         let (run, controls) = self.run.launch(&game, &planner).with_context(cannot_trace)?;
         let probes = self.extras.probes(&planner).with_context(cannot_trace)?;
         let csv_path = self.output.as_deref().filter(|&path| path != "-");
-        let has_files = self.check_destinations(csv_path)?;
-        let interrupt = has_files.then(Interrupt::catch).transpose()?;
+        self.check_destinations(csv_path)?;
         let mut extras = self.extras.open(&planner, run.machine()).with_context(cannot_trace)?;
         if run.columns().len() == 1 {
             output::message("note: no profile names this game's variables; add some with --watch");
         }
         let record = |destination: &mut dyn Write| {
             let mut csv = TraceWriter::new(destination, &run.columns())?;
-            let ending = run.record(&controls, self.run.rows(), &probes, |item| {
-                interrupt.iter().try_for_each(Interrupt::check)?;
-                match item {
-                    Output::Row(row) => Ok(csv.write_row(row)?),
-                    other => extras.take(other),
-                }
+            let ending = run.record(&controls, self.run.rows(), &probes, |item| match item {
+                Output::Row(row) => Ok(csv.write_row(row)?),
+                other => extras.take(other),
             })?;
             csv.finish()?;
             Ok(ending)
         };
-        let ending = match csv_path {
-            None if has_files => output::stream_regardless(record)?,
-            path => output::stream(path, record)?,
-        };
+        let ending = output::stream(csv_path, record)?;
         ending
             .stop
             .iter()
@@ -71,11 +64,10 @@ impl Arguments {
         Ok(Verdict::of(ending.crash.is_none()))
     }
 
-    /// Returns whether there is any file to write.
-    fn check_destinations(&self, csv_path: Option<&Path>) -> anyhow::Result<bool> {
+    fn check_destinations(&self, csv_path: Option<&Path>) -> anyhow::Result<()> {
         let game = self.rom.companions().chain([&self.rom.path]).map(PathBuf::as_path);
-        let outputs: Vec<&Path> = csv_path.into_iter().chain(self.extras.files()).collect();
-        destinations::check(&outputs, &Vec::from_iter(game.chain(self.run.files())))?;
-        Ok(!outputs.is_empty())
+        let outputs = csv_path.map(|path| (path, Format::CSV)).into_iter();
+        let outputs: Vec<_> = outputs.chain(self.extras.files()).collect();
+        destinations::check(&outputs, &Vec::from_iter(game.chain(self.run.files())))
     }
 }

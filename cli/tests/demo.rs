@@ -30,3 +30,12 @@ fn a_file_in_the_folders_place_is_named() {
     sandbox.write("taken", "");
     assert_contains(&sandbox.refuses("demo --out taken"), "cannot create the folder taken");
 }
+
+#[test]
+fn only_an_earlier_demos_files_are_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("index.html", "mine");
+    assert_contains(&sandbox.refuses("demo -o ."), "index.html already exists");
+    sandbox.write("index.html", "<h1>Patch it, run it, check the trace</h1>");
+    sandbox.succeeds("demo -o .");
+}

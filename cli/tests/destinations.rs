@@ -5,7 +5,7 @@ fn toy_with_scenarios() -> Sandbox {
     let sandbox = toy();
     let scenario = format!("{TOY_KEYS}ticks = 3\nexpect = [{{ always = '1' }}]\n");
     sandbox.write("a.toml", format!("{scenario}golden = 'a.csv'\ninput_file = 'pad.txt'"));
-    sandbox.write("s.toml", format!("{scenario}vary.n = [1, 2]"));
+    sandbox.write("s.toml", format!("{scenario}vary.n = [1, 2]\ninput = '{{n}}:Right'"));
     sandbox.write("pad.txt", "1:Right");
     sandbox.succeeds("test --update --results all.json");
     sandbox
@@ -14,7 +14,9 @@ fn toy_with_scenarios() -> Sandbox {
 #[test]
 fn no_output_replaces_an_input() {
     let sandbox = toy_with_scenarios();
-    sandbox.write("mine.asm", " org $200\n nop");
+    sandbox.write("mine.asm", " org $200\n incbin \"nop.bin\"");
+    sandbox.write("nop.bin", [0x4E, 0x71]);
+    sandbox.write("a.svg", sandbox.read("a.csv"));
     sandbox.succeeds("patch toy.bin --mod mine.asm -o mine.bps");
     let trace = format!("trace {TOY} --ticks 3 --input-file pad.txt");
     for (command, input) in [
@@ -29,6 +31,8 @@ fn no_output_replaces_an_input() {
         ("sweep s.toml -o".into(), "toy.bin"),
         ("patch toy.bin --mod mine.asm -o".into(), "mine.asm"),
         ("patch toy.bin --mod mine.asm --symbols toy.nm -o".into(), "toy.nm"),
+        ("patch toy.bin --mod mine.asm -o".into(), "nop.bin"),
+        ("plot a.svg -o".into(), "a.svg"),
         ("apply toy.bin mine.bps -o".into(), "mine.bps"),
         ("checksum toy.bin --symbols toy.nm -o".into(), "toy.nm"),
     ] {
@@ -93,6 +97,41 @@ fn files_are_written_even_if_nobody_reads_the_trace_to_its_end() {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_a_later_crash() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = toy();
+    let mut command = sandbox.command(&format!("trace {TOY} --ticks 3000 --input 2999:A"));
+    assert_contains(&Run::of(command.stdout(writer)).with_status(1).stderr, "crash in tick 2999");
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let sandbox = toy_with_scenarios();
+    sandbox.succeeds("patch toy.bin --cheat 000202:4E71 -o toy.ips");
+    let trace = format!("trace {TOY} --ticks 3");
+    for command in [
+        format!("{trace} -o x.json"),
+        format!("{trace} --screenshot x.JPG"),
+        format!("{trace} --gif x.mp4"),
+        format!("{trace} --wav x.mp3"),
+        format!("{trace} --stacks x.svg"),
+        format!("{trace} --save-snapshot x.png"),
+        "test --junit x.html".into(),
+        "test --report x.pdf".into(),
+        "test --results x.xml".into(),
+        "sweep s.toml -o x.xlsx".into(),
+        "patch toy.bin --cheat 000202:4E71 -o x.xdelta".into(),
+        "apply toy.bin toy.ips -o x.bps".into(),
+        "checksum toy.bin -o x.smd".into(),
+        "asm toy.asm -o x.asm".into(),
+    ] {
+        assert_contains(&sandbox.refuses(&command), "so its name cannot end in");
+    }
+    sandbox.succeeds(&format!("{trace} -o x.txt --screenshot x --save-ram x.bin"));
+}
+
+#[test]
 fn a_dash_is_standard_output() {
     assert_eq!(toy().succeeds(&format!("trace {TOY} --ticks 1 -o -")).stdout, "tick,x\n1,0\n");
 }
@@ -102,16 +141,20 @@ fn a_dash_is_standard_output() {
 fn an_interrupted_trace_leaves_no_file() {
     use std::os::unix::process::ExitStatusExt;
 
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
     let sandbox = toy();
     let files = sandbox.files();
     let endless = format!("trace {TOY} --ticks 4000000000 -o t.csv --save-ram ram.bin");
-    let mut child = sandbox.command(&endless).spawn().unwrap();
-    while sandbox.files().len() < files.len() + 2 {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(10));
+    for signal in [SIGINT, SIGTERM] {
+        let mut child = sandbox.command(&endless).spawn().unwrap();
+        while sandbox.files().len() < files.len() + 2 {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        Run::of(std::process::Command::new("sh").args(["-c", &kill])).with_status(0);
+        assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        assert_eq!(sandbox.files(), files);
     }
-    let kill = format!("kill -INT {}", child.id());
-    Run::of(std::process::Command::new("sh").args(["-c", &kill])).with_status(0);
-    assert_eq!(child.wait().unwrap().signal(), Some(signal_hook::consts::SIGINT));
-    assert_eq!(sandbox.files(), files);
 }

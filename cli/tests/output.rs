@@ -44,3 +44,24 @@ fn a_read_only_file_is_not_replaced() {
     assert_contains(&sandbox.refuses("checksum game.bin -o game.bin"), "read-only");
     assert_eq!(sandbox.read("game.bin"), blank_rom(0x400));
 }
+
+#[test]
+fn an_escape_character_in_a_file_is_spelt_out() {
+    let sandbox = sandbox_with_rom();
+    sandbox.write("a.asm", " bad\x1B[2J\n inform 1,\"\x1B[2J\"");
+    sandbox.write("a.toml", "\"\\u001B[2J\" = 1");
+    for command in ["asm a.asm -o a.bin", "info game.bin --profile a.toml", "test a.toml"] {
+        let message = sandbox.refuses(command);
+        assert!(!message.contains('\x1B') && message.contains("[2J"), "{message}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_blamed_on_the_file() {
+    let sandbox = sandbox_with_rom();
+    for flag in ["-o", "--wav", "--gif", "--screenshot", "--save-snapshot"] {
+        let message = sandbox.refuses(&format!("trace game.bin --frames 9 {flag} /dev/full"));
+        assert_contains(&message, "cannot write /dev/full");
+    }
+}

@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use mdspiral_emu::Machine;
 use mdspiral_formats::WholeFile;
 use mdspiral_roms_test::{
     Animation, Ending, Output, Planner, Probes, Screenshot, WavRecorder, hex_dump,
 };
 
+use crate::destinations::{self, Format};
 use crate::output;
 
 const ROUTINES_SHOWN: usize = 25;
@@ -92,11 +93,17 @@ struct Draft<'a> {
 }
 
 impl ExtraArguments {
-    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        let media = [&self.screenshot, &self.gif, &self.wav];
-        let state = [&self.save_snapshot, &self.save_sram, &self.save_ram];
-        let all = media.into_iter().chain(state).chain([&self.log_file, &self.stacks]);
-        all.filter_map(Option::as_deref)
+    pub(super) fn files(&self) -> Vec<(&Path, Format)> {
+        destinations::given([
+            (&self.screenshot, Format::PNG),
+            (&self.gif, Format::GIF),
+            (&self.wav, Format::WAV),
+            (&self.save_snapshot, Format::BINARY),
+            (&self.save_sram, Format::BINARY),
+            (&self.save_ram, Format::BINARY),
+            (&self.log_file, Format::TEXT),
+            (&self.stacks, Format::TEXT),
+        ])
     }
 
     pub(super) fn probes(&self, planner: &Planner) -> anyhow::Result<Probes> {
@@ -117,13 +124,14 @@ impl ExtraArguments {
         let lacks_sram = self.save_sram.is_some() && machine.sram().is_none();
         ensure!(!lacks_sram, "the ROM's header declares no save RAM");
         let gif = Draft::open(&self.gif)?.map(|draft| Animation::new(draft, machine.region()));
-        let wav = Draft::open(&self.wav)?.map(|draft| WavRecorder::new().map(|wav| (wav, draft)));
+        let wav = Draft::open(&self.wav)?
+            .map(|draft| WavRecorder::new().map_err(blame(draft.path)).map(|wav| (wav, draft)));
         Ok(Extras {
             arguments: self,
             dumps: self.dump.iter().map(|text| planner.range(text)).collect::<Result<_, _>>()?,
             screenshot: Draft::open(&self.screenshot)?,
             gif: gif.transpose()?,
-            wav: wav.transpose().context("cannot make a temporary file for the sound")?,
+            wav: wav.transpose()?,
             snapshot: Draft::open(&self.save_snapshot)?,
             sram: Draft::open(&self.save_sram)?,
             ram: Draft::open(&self.save_ram)?,
@@ -141,9 +149,10 @@ impl Extras<'_> {
             (Output::Message(text), _) => output::message(text),
             (Output::Log(lines), Some(file)) => file.write_all(lines.as_bytes())?,
             (Output::Log(lines), None) => output::message(lines.trim_end()),
-            (Output::Sound(samples), _) => {
-                self.wav.iter_mut().try_for_each(|it| it.0.push(samples))?
-            }
+            (Output::Sound(samples), _) => self
+                .wav
+                .iter_mut()
+                .try_for_each(|(wav, draft)| wav.push(samples).map_err(blame(draft.path)))?,
             (Output::Picture(picture), _) => {
                 self.gif.iter_mut().try_for_each(|it| it.push(picture))?
             }
@@ -162,7 +171,8 @@ impl Extras<'_> {
             draft.finish_with(profile.folded_stacks().as_bytes())?;
         }
         if let Some((recorder, mut draft)) = self.wav {
-            recorder.finish(&mut draft)?;
+            let path = draft.path;
+            recorder.finish(&mut draft.file).map_err(blame(path))?;
             draft.finish()?;
         }
         self.gif.map_or(Ok(()), |animation| animation.finish()?.finish())?;

@@ -39,6 +39,8 @@ struct Check {
 impl Demo {
     /// The name of the page among [`Demo::files`].
     pub const PAGE: &str = "index.html";
+    /// The heading of that page.
+    pub const TITLE: &str = "Patch it, run it, check the trace";
 
     /// Builds, patches, runs and checks everything.
     pub fn run() -> Self {

@@ -1,26 +1,18 @@
 //! Laying out text for a terminal.
 
+use comfy_table::{CellAlignment, Table, presets};
+
 /// Rows of cells in columns, which are flush right but for those in `flush_left`.
 pub(crate) fn aligned(rows: &[Vec<String>], flush_left: &[usize]) -> String {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width_of = |index: usize| {
-        rows.iter().filter_map(|row| row.get(index)).map(|cell| cell.chars().count()).max()
-    };
-    let widths: Vec<usize> = (0..columns).filter_map(width_of).collect();
-    let mut text = String::new();
-    for row in rows {
-        let mut line = String::new();
-        for (index, (cell, width)) in row.iter().zip(&widths).enumerate() {
-            line += &if flush_left.contains(&index) {
-                format!("  {cell:<width$}")
-            } else {
-                format!("  {cell:>width$}")
-            };
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((2, 0));
+        if !flush_left.contains(&column.index) {
+            column.set_cell_alignment(CellAlignment::Right);
         }
-        text += line.trim_end();
-        text += "\n";
     }
-    text
+    table.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }
 
 /// `1 row`, `2 rows`.

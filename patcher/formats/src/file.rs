@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
@@ -59,6 +60,12 @@ pub fn file_identity(path: &Path) -> PathBuf {
     })
 }
 
+/// The drafts of this process, so that a signal can remove them. Some may be gone already.
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// A buffered output file that appears under its name only when it is [finished](Self::finish).
 ///
 /// Dropping it leaves whatever was there before.
@@ -103,12 +110,22 @@ impl WholeFile {
         Ok(())
     }
 
+    /// Removes the draft of every unfinished file, and lets no new one begin while `exit` runs.
+    pub fn discard_all_then(exit: impl FnOnce()) {
+        let drafts = drafts();
+        drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
+        exit();
+    }
+
     fn draft(path: PathBuf) -> io::Result<Self> {
+        let mut drafts = drafts();
+        drafts.retain(|draft| draft.exists());
         let folder = path.parent().unwrap_or(&path);
         // Opened by us, because `tempfile` would make it readable by its owner alone.
         let open = |name: &Path| File::create_new(name);
         let (file, draft) =
             tempfile::Builder::new().prefix(".mdspiral-").make_in(folder, open)?.into_parts();
+        drafts.push(draft.to_path_buf());
         Ok(Self { writer: BufWriter::new(file), renaming: Some((draft, path)) })
     }
 }

@@ -8,7 +8,7 @@ use crate::plot::{Backdrop, Cell, Page, Plot, Table};
 use crate::scenario::Status;
 
 pub(super) fn html(demo: &Demo) -> String {
-    let page = Page::new("Patch it, run it, check the trace").lead(
+    let page = Page::new(Demo::TITLE).lead(
         "Three homing attacks were assembled, patched into a Genesis cartridge and played on an \
          emulated console. Every position and velocity was then held against a separate model.",
     );
