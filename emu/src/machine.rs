@@ -1,5 +1,6 @@
 //! The console as its users see it.
 
+mod observing;
 mod port_wait;
 mod scheduler;
 mod snapshot;
@@ -11,10 +12,10 @@ use crate::cpu::Cpu;
 use crate::cpu::exact::Exact;
 use crate::cpu::fast::Code;
 use crate::memory::{ADDRESS_MASK, is_ram};
+use crate::observer::Observer;
 use crate::{Buttons, Event, LoadError, Mapping, Options, PadKind, Picture, Region, Registers};
-use scheduler::Pace;
 pub use snapshot::SnapshotError;
-pub use step::{CallError, Step, StepKind, Write};
+pub use step::{CallError, Step, StepKind};
 
 /// The Z80's 8 KiB, twice over.
 const Z80_RAM: std::ops::Range<u32> = 0xA0_0000..0xA0_4000;
@@ -31,6 +32,9 @@ pub struct Machine {
     exact: Exact,
     code: Code,
     shortcuts: bool,
+    observer: Observer,
+    /// Which of the picture and the sound are being made, while a frame is under way.
+    output: Option<scheduler::Output>,
 }
 
 impl Machine {
@@ -45,6 +49,8 @@ impl Machine {
             bus,
             exact: Exact::default(),
             shortcuts: options.shortcuts,
+            observer: Observer::default(),
+            output: None,
         };
         machine.reset_cpu();
         Ok(machine)
@@ -80,23 +86,13 @@ impl Machine {
 
     /// Runs a frame, drawing it into `picture` and appending its stereo sound to `samples`.
     ///
-    /// Neither changes anything that the game computes.
+    /// Neither changes anything that the game computes. Breakpoints are ignored.
     pub fn run_frame_into(
         &mut self,
         mut picture: Option<&mut Picture>,
-        samples: Option<&mut Vec<[i16; 2]>>,
+        mut samples: Option<&mut Vec<[i16; 2]>>,
     ) {
-        if let Some(picture) = &mut picture {
-            self.bus.vdp.begin_picture(std::mem::take(picture));
-        }
-        self.bus.sound.begin_frame(samples.is_some());
-        while !self.is_frame_due() {
-            self.advance(Pace::Free);
-        }
-        self.finish_frame(samples);
-        if let Some(picture) = picture {
-            *picture = self.bus.vdp.end_picture();
-        }
+        while self.run_until_hit(picture.as_deref_mut(), samples.as_deref_mut()).is_some() {}
     }
 
     /// The faults and debug output since the last call, oldest first; at most 1,024 are kept.

@@ -11,7 +11,8 @@ use m68k::{AddressBus, CpuCore, NoOpHleHandler, StepResult};
 use super::{Activity, Cpu, Flags, INTERRUPT_MASK, SUPERVISOR, TRACE};
 use crate::bus::Bus;
 use crate::memory::{ADDRESS_MASK, Memory};
-use crate::{Event, Fault, FaultKind, Write};
+use crate::observer::AccessLog;
+use crate::{Event, Fault, FaultKind};
 use port::Port;
 
 const ADDRESS_ERROR_CYCLES: u64 = 50;
@@ -33,7 +34,7 @@ impl Clone for Exact {
 
 impl Exact {
     /// Runs the instruction at the program counter, and takes the exception that it may raise.
-    pub(crate) fn execute(&mut self, cpu: &mut Cpu, bus: &mut Bus, log: Option<&mut Vec<Write>>) {
+    pub(crate) fn execute(&mut self, cpu: &mut Cpu, bus: &mut Bus, log: Option<&mut AccessLog>) {
         self.step(cpu, bus, log, |core, port| {
             let opcode = core.prefetch_queue[0];
             // This switch gives a division that overflows its real flags, and leaves tracing to us,
@@ -60,7 +61,7 @@ impl Exact {
         cpu: &mut Cpu,
         bus: &mut Bus,
         level: u8,
-        log: Option<&mut Vec<Write>>,
+        log: Option<&mut AccessLog>,
     ) {
         // The vector comes by a 6800-style cycle, which waits for the E clock: a tenth of the 68000's.
         const E_CLOCK_CYCLES: u64 = 10;
@@ -81,7 +82,7 @@ impl Exact {
         &mut self,
         cpu: &mut Cpu,
         bus: &mut Bus,
-        log: Option<&mut Vec<Write>>,
+        log: Option<&mut AccessLog>,
         run: impl FnOnce(&mut CpuCore, &mut Port) -> u64,
     ) {
         let start_cycle = bus.clock.cycle;

@@ -1,5 +1,6 @@
 //! The condition codes, kept so that setting them from a result costs next to nothing.
 
+use mdspiral_jit::m68k::Condition;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -26,9 +27,8 @@ impl Flags {
             .fold(0, |ccr, flag| ccr << 1 | u8::from(flag))
     }
 
-    /// Whether the condition holds that has this number in `Bcc`, `DBcc` and `Scc`.
     #[inline(always)]
-    pub(super) fn satisfy(&self, condition: u8) -> bool {
+    pub(super) fn satisfy(&self, Condition(condition): Condition) -> bool {
         let (negative, zero) = (self.result < 0, self.result as u32 == 0);
         let even_condition = match condition >> 1 {
             0 => true,

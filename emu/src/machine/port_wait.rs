@@ -4,6 +4,7 @@
 //! once a round has changed nothing, the others within that time will go round too.
 
 use super::Machine;
+use super::scheduler::Pace;
 use crate::bus::{Bus, Poll};
 use crate::cpu::{Activity, fast};
 use crate::memory::Memory;
@@ -12,22 +13,29 @@ impl Machine {
     /// Follows the instruction at `reader_pc`, which has just made `poll`.
     #[inline(never)]
     pub(super) fn skip_port_wait(&mut self, reader_pc: u32, poll: Poll) {
-        let Self { cpu, bus, exact, code, .. } = self;
+        let Self { cpu, bus, observer, .. } = self;
         let may_skip = (poll == Poll::Line || branches_on_vblank_flag(cpu.pc, &bus.memory))
             && cpu.activity == Activity::Running
             && !cpu.accepts_interrupt(bus.vdp.interrupt_level())
-            && !bus.sound_link.watches_vdp();
-        while may_skip && bus.clock.cycle < bus.deadline_cycle {
+            && !bus.sound_link.watches_vdp()
+            && observer.watch.as_ref().is_none_or(|watch| !watch.stops_before(reader_pc));
+        while may_skip
+            && self.bus.clock.cycle < self.bus.deadline_cycle
+            && self.observer.hits.is_empty()
+        {
+            let Self { cpu, bus, code, observer, .. } = self;
             let (registers, start_cycle, idle_cycles) =
                 (cpu.snapshot(), bus.clock.cycle, cpu.idle_cycles);
-            if fast::run(cpu, bus, code) || cpu.pc != reader_pc {
+            if fast::run(cpu, bus, code, observer) == fast::Exit::ToScheduler || cpu.pc != reader_pc
+            {
                 return;
             }
-            exact.execute(cpu, bus, None);
+            self.run_exactly(None, Pace::Free);
+            let Self { cpu, bus, observer, .. } = self;
             let round_cycles = bus.clock.cycle - start_cycle;
             // Only a loop of the waiting shape counts as idle, and such a loop writes nothing.
             let only_waited = cpu.idle_cycles - idle_cycles == round_cycles;
-            if bus.poll.take() != Some(poll) || !only_waited {
+            if bus.poll.take() != Some(poll) || !only_waited || !observer.hits.is_empty() {
                 return;
             }
             if cpu.snapshot() == registers {

@@ -5,14 +5,20 @@
 
 use super::Machine;
 use crate::cpu::{Activity, fast};
-use crate::{StepKind, Write};
+use crate::observer::AccessLog;
+use crate::{Picture, StepKind};
 
 /// How far one call of [`Machine::advance`] may go.
 pub(super) enum Pace<'a> {
-    /// As far as the shortcuts get.
+    /// As far as the shortcuts and the breakpoints allow.
     Free,
-    /// One instruction, whose writes are logged.
-    Single(&'a mut Vec<Write>),
+    /// One instruction, whose accesses are logged. Breakpoints are ignored.
+    Single(&'a mut AccessLog),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Output {
+    has_picture: bool,
 }
 
 impl Machine {
@@ -38,25 +44,45 @@ impl Machine {
         false
     }
 
-    pub(super) fn finish_frame(&mut self, samples: Option<&mut Vec<[i16; 2]>>) {
+    /// Starts the picture and the sound, unless an earlier call in this frame has.
+    pub(super) fn begin_output(&mut self, picture: Option<&mut Picture>, listening: bool) {
+        if self.output.is_none() || listening {
+            self.bus.sound.begin_frame(listening);
+        }
+        let output = self.output.get_or_insert_default();
+        if let Some(picture) = picture
+            && !std::mem::replace(&mut output.has_picture, true)
+        {
+            self.bus.vdp.begin_picture(std::mem::take(picture));
+        }
+    }
+
+    pub(super) fn finish_frame(
+        &mut self,
+        picture: Option<&mut Picture>,
+        samples: Option<&mut Vec<[i16; 2]>>,
+    ) {
         let now_mclk = self.bus.run_z80();
         self.bus.sound.end_frame(now_mclk, samples);
         self.bus.schedule_z80_interrupt();
         self.bus.frames_finished += 1;
+        if self.output.take().is_some_and(|output| output.has_picture) {
+            let finished = self.bus.vdp.end_picture();
+            if let Some(picture) = picture {
+                *picture = finished;
+            }
+        }
     }
 
     /// Lets the 68000 do something. The deadline must lie ahead.
     #[inline]
     pub(super) fn advance(&mut self, pace: Pace) -> StepKind {
-        let Self { cpu, bus, exact, code, shortcuts, .. } = self;
-        let (may_hurry, log) = match pace {
-            Pace::Free => (*shortcuts, None),
-            Pace::Single(log) => (false, Some(log)),
-        };
+        let Self { cpu, bus, code, observer, .. } = self;
+        let is_free = matches!(pace, Pace::Free);
         let level = bus.vdp.interrupt_level();
         let interrupt_deferred = std::mem::take(&mut bus.interrupt_just_enabled);
         if cpu.accepts_interrupt(level) && !interrupt_deferred {
-            exact.interrupt(cpu, bus, level, log);
+            self.run_exactly(Some(level), pace);
             return StepKind::Interrupt(level);
         }
         if cpu.activity != Activity::Running {
@@ -64,17 +90,46 @@ impl Machine {
             bus.clock.cycle = bus.deadline_cycle;
             return StepKind::Wait;
         }
-        if may_hurry && !interrupt_deferred && fast::run(cpu, bus, code) {
+        let may_hurry = is_free && self.shortcuts;
+        if may_hurry
+            && !interrupt_deferred
+            && fast::run(cpu, bus, code, observer) == fast::Exit::ToScheduler
+        {
             return StepKind::Instruction;
         }
         let pc = cpu.pc;
-        exact.execute(cpu, bus, log);
-        cpu.idle_cycles += code.wait_loop_cycles(pc, cpu.pc, &bus.memory);
-        if let Some(poll) = bus.poll.take()
+        if is_free && observer.stops_before(pc, bus.clock.cycle) {
+            bus.interrupt_just_enabled = interrupt_deferred;
+            return StepKind::Wait;
+        }
+        observer.cover(pc);
+        self.run_exactly(None, pace);
+        self.cpu.idle_cycles += self.code.wait_loop_cycles(pc, self.cpu.pc, &self.bus.memory);
+        if let Some(poll) = self.bus.poll.take()
             && may_hurry
         {
             self.skip_port_wait(pc, poll);
         }
         StepKind::Instruction
+    }
+
+    /// Has the `m68k` crate take the interrupt of this level, or else run one instruction.
+    pub(super) fn run_exactly(&mut self, interrupt_level: Option<u8>, pace: Pace) {
+        let Self { cpu, bus, exact, observer, .. } = self;
+        let (pc, mut own_log) = (cpu.pc, None);
+        let mut log = match pace {
+            Pace::Single(log) => Some(log),
+            Pace::Free => observer.access_log().map(|log| own_log.insert(log)),
+        };
+        match interrupt_level {
+            Some(level) => exact.interrupt(cpu, bus, level, log.as_deref_mut()),
+            None => exact.execute(cpu, bus, log.as_deref_mut()),
+        }
+        if let Some(log) = log {
+            log.finish(pc, cpu.pc);
+        }
+        if let Some(log) = &own_log {
+            observer.review(pc, log);
+        }
     }
 }

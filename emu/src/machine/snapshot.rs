@@ -89,6 +89,8 @@ impl Machine {
         bus.memory.cartridge.insert(rom.clone());
         bus.sound.set_shortcuts(self.shortcuts);
         (self.region, self.cpu, self.bus) = (region, cpu, bus);
+        self.output = None;
+        self.observer.hits.clear();
         Ok(())
     }
 }

@@ -2,8 +2,9 @@
 
 use super::Machine;
 use super::scheduler::Pace;
-use crate::bus::Width;
-use crate::memory::{ADDRESS_MASK, is_ram};
+use crate::memory::ADDRESS_MASK;
+use crate::observer::AccessLog;
+use crate::{Access, Picture};
 
 /// What the 68000 did in one [`Machine::step`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,13 +18,18 @@ pub struct Step {
     pub cycles: u64,
     /// Whether this finished a frame, so that the machine is where `run_frame` would have stopped.
     pub frame_ended: bool,
-    writes: Vec<Write>,
+    accesses: AccessLog,
 }
 
 impl Step {
+    /// The data that it read, in order.
+    pub fn reads(&self) -> &[Access] {
+        &self.accesses.reads
+    }
+
     /// What it wrote, in order.
-    pub fn writes(&self) -> &[Write] {
-        &self.writes
+    pub fn writes(&self) -> &[Access] {
+        &self.accesses.writes
     }
 }
 
@@ -37,38 +43,6 @@ pub enum StepKind {
     Interrupt(u8),
     /// It was stopped, halted or held off the bus.
     Wait,
-}
-
-/// A write by the 68000. Two words side by side are given as one long.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Write {
-    /// The 24-bit address; for work RAM, the one from $FF0000 up.
-    pub address: u32,
-    /// 1, 2 or 4.
-    pub bytes: u8,
-    /// What was written.
-    pub value: u32,
-}
-
-impl Write {
-    pub(crate) fn record(log: &mut Vec<Self>, address: u32, value: u16, width: Width) {
-        let address = if is_ram(address) { address | 0xFF_0000 } else { address };
-        let write = match width {
-            Width::Byte => Self { address, bytes: 1, value: u32::from(value as u8) },
-            Width::Word => Self { address, bytes: 2, value: u32::from(value) },
-        };
-        let long = log.last().and_then(|&last| last.followed_by(write).or(write.followed_by(last)));
-        if long.is_some() {
-            log.pop();
-        }
-        log.push(long.unwrap_or(write));
-    }
-
-    fn followed_by(self, low: Self) -> Option<Self> {
-        let joins = self.bytes == 2 && low.bytes == 2 && low.address == self.address + 2;
-        joins.then_some(Self { bytes: 4, value: self.value << 16 | low.value, ..self })
-    }
 }
 
 /// Why [`Machine::call`] gave up.
@@ -85,18 +59,31 @@ pub struct CallError {
 impl Machine {
     /// Runs one instruction, or takes one interrupt. Steps and whole frames mix freely, to the same result.
     pub fn step(&mut self) -> Step {
+        self.step_into(None, None)
+    }
+
+    /// A step that keeps the frame's picture and sound, as [`Machine::run_until_hit`] does.
+    pub fn step_into(
+        &mut self,
+        mut picture: Option<&mut Picture>,
+        samples: Option<&mut Vec<[i16; 2]>>,
+    ) -> Step {
+        if picture.is_some() || samples.is_some() {
+            self.begin_output(picture.as_deref_mut(), samples.is_some());
+        }
+        self.observer.hits.clear();
         let (pc, start_cycles) = (self.cpu.pc & ADDRESS_MASK, self.cpu_cycles());
-        let mut writes = Vec::new();
+        let mut accesses = AccessLog::default();
         let kind = if self.is_frame_due() {
             StepKind::Wait
         } else {
-            self.advance(Pace::Single(&mut writes))
+            self.advance(Pace::Single(&mut accesses))
         };
         let frame_ended = self.is_frame_due();
         if frame_ended {
-            self.finish_frame(None);
+            self.finish_frame(picture, samples);
         }
-        Step { pc, kind, cycles: self.cpu_cycles() - start_cycles, frame_ended, writes }
+        Step { pc, kind, cycles: self.cpu_cycles() - start_cycles, frame_ended, accesses }
     }
 
     /// Runs the subroutine at `address` up to its `rts` with interrupts masked, and returns its cycles.
@@ -125,10 +112,11 @@ impl Machine {
                 return Err(CallError { address, cycle_limit, pc: self.cpu.pc & ADDRESS_MASK });
             }
             if self.is_frame_due() {
-                self.finish_frame(None);
+                self.finish_frame(None, None);
             } else {
                 self.bus.deadline_cycle = self.bus.deadline_cycle.min(overdue_cycle);
                 self.advance(Pace::Free);
+                self.observer.hits.clear();
             }
         }
         self.cpu.set_sr(self.cpu.sr() & !INTERRUPT_MASK | caller_mask);

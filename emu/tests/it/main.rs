@@ -2,6 +2,7 @@
 
 mod cartridge;
 mod faults;
+mod observing;
 mod pads;
 mod public_programs;
 mod random_programs;

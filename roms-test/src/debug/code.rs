@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mdspiral_emu::{Machine, Registers, Write};
+use mdspiral_emu::{Access, Machine, Registers};
 use mdspiral_formats::printable;
 use mdspiral_game::Game;
 
@@ -51,11 +51,11 @@ pub(super) fn instruction(game: &Game, machine: &Machine, address: u32) -> Strin
 }
 
 /// `$FFD010=$05F4`
-pub(super) fn written(write: &Write) -> String {
+pub(super) fn written(write: &Access) -> String {
     format!("${:06X}=${:02$X}", write.address, write.value, usize::from(write.bytes) * 2)
 }
 
-pub(super) fn overlaps(write: &Write, bytes: &Range<u32>) -> bool {
+pub(super) fn overlaps(write: &Access, bytes: &Range<u32>) -> bool {
     write.address < bytes.end && bytes.start < write.address + u32::from(write.bytes)
 }
 

@@ -2,9 +2,10 @@
 
 use m68k::AddressBus;
 
-use crate::Write;
+use crate::Access;
 use crate::bus::{Bus, Poll, Width};
 use crate::memory::ADDRESS_MASK;
+use crate::observer::AccessLog;
 
 const CYCLES_PER_ACCESS: u64 = 4;
 const STATUS: u32 = 0xC0_0004;
@@ -19,16 +20,19 @@ pub(super) struct Port<'a> {
     /// The last words written, the latest lowest, whether or not there was memory to take them.
     pub(super) recent_words: u128,
     pub(super) lock_up_address: Option<u32>,
-    pub(super) log: Option<&'a mut Vec<Write>>,
+    pub(super) log: Option<&'a mut AccessLog>,
 }
 
 impl Port<'_> {
     #[inline]
-    fn read(&mut self, address: u32) -> u16 {
+    fn read(&mut self, address: u32, width: Width) -> u16 {
         self.open_bus = match self.bus.memory.aligned(address & !1) {
             Some(word) => u16::from_be_bytes(word),
             None => self.read_device(address & ADDRESS_MASK),
         };
+        if let Some(log) = &mut self.log {
+            log.reads.push(Access::new(address, self.open_bus, width));
+        }
         self.bus.clock.cycle += CYCLES_PER_ACCESS;
         self.open_bus
     }
@@ -57,7 +61,7 @@ impl Port<'_> {
                 self.lock_up_address.get_or_insert(address);
             }
             if let Some(log) = &mut self.log {
-                Write::record(log, address, value, width);
+                log.writes.push(Access::new(address, value, width));
             }
         }
         self.bus.clock.cycle += CYCLES_PER_ACCESS;
@@ -67,16 +71,17 @@ impl Port<'_> {
 impl AddressBus for Port<'_> {
     fn read_byte(&mut self, address: u32) -> u8 {
         self.note_poll(address, V_COUNTER, Poll::Line);
-        self.read(address).to_be_bytes()[address as usize & 1]
+        self.read(address, Width::Byte).to_be_bytes()[address as usize & 1]
     }
 
     fn read_word(&mut self, address: u32) -> u16 {
         self.note_poll(address, STATUS, Poll::Status);
-        self.read(address)
+        self.read(address, Width::Word)
     }
 
     fn read_long(&mut self, address: u32) -> u32 {
-        u32::from(self.read(address)) << 16 | u32::from(self.read(address.wrapping_add(2)))
+        u32::from(self.read(address, Width::Word)) << 16
+            | u32::from(self.read(address.wrapping_add(2), Width::Word))
     }
 
     fn write_byte(&mut self, address: u32, value: u8) {

@@ -2,15 +2,20 @@
 
 use std::sync::{Arc, OnceLock};
 
+use mdspiral_jit::m68k::{Instruction, Operand, Operation};
+
 use super::decoder::{Decoder, Source};
-use super::op::{Block, Cursor};
+use super::handlers::{Handler, handler_for};
 use super::wait_loop;
 use crate::memory::Memory;
 
-const MAX_OPS_IN_BLOCK: usize = 32;
-const WORDS_IN_SECTION: usize = 1024;
+const MAX_INSTRUCTIONS_IN_BLOCK: usize = 32;
+const WORDS_IN_SECTION: usize = 256;
 
-type Section = OnceLock<Box<[OnceLock<Block>; WORDS_IN_SECTION]>>;
+/// Instructions that follow each other in memory, up to the first that never goes on to the next.
+pub(super) type Block = [(Instruction, Handler)];
+
+type Section = OnceLock<Box<[OnceLock<Box<Block>>; WORDS_IN_SECTION]>>;
 
 #[derive(Clone)]
 pub(crate) struct Code(Arc<[Section]>);
@@ -21,29 +26,17 @@ impl Code {
         Self(std::iter::repeat_with(Section::new).take(sections).collect())
     }
 
+    /// The block that starts at `pc`, unless the code there is not of the kind that is decoded.
     #[inline(always)]
-    fn section_of(&self, pc: u32, memory: &Memory) -> Option<(&Section, usize)> {
+    pub(super) fn block_at(&self, pc: u32, memory: &Memory) -> Option<&Block> {
         if pc & 1 != 0 || !memory.cartridge.is_unswitched(pc) {
             return None;
         }
         let word = pc as usize / 2;
-        Some((self.0.get(word / WORDS_IN_SECTION)?, word % WORDS_IN_SECTION))
-    }
-
-    /// The block that starts at `pc`, unless the code there is not of the kind that is decoded.
-    #[inline(always)]
-    pub(super) fn block_at(&self, pc: u32, memory: &Memory) -> Option<Cursor<'_>> {
-        let (section, word) = self.section_of(pc, memory)?;
+        let section = self.0.get(word / WORDS_IN_SECTION)?;
         let blocks =
             section.get_or_init(|| Box::new([const { OnceLock::new() }; WORDS_IN_SECTION]));
-        Some(blocks[word].get_or_init(|| decode_block(pc, memory)).start())
-    }
-
-    /// As [`Code::block_at`] without decoding, which keeps calls out of the handlers.
-    #[inline(always)]
-    pub(super) fn decoded_at(&self, pc: u32, memory: &Memory) -> Option<Cursor<'_>> {
-        let (section, word) = self.section_of(pc, memory)?;
-        Some(section.get()?[word].get()?.start())
+        Some(blocks[word % WORDS_IN_SECTION].get_or_init(|| decode_block(pc, memory)))
     }
 
     /// The cycles of one round, if the step from `branch` to `target` closed a waiting loop.
@@ -53,23 +46,34 @@ impl Code {
             return 0;
         }
         match self.block_at(branch, memory) {
-            Some(op) if op.source.value == target => op.source.wait_loop_cycles.into(),
+            Some(
+                [
+                    (
+                        Instruction {
+                            operation: Operation::Wait { round_cycles, .. }, source, ..
+                        },
+                        _,
+                    ),
+                    ..,
+                ],
+            ) if *source == Operand::Immediate(target) => (*round_cycles).into(),
             _ => 0,
         }
     }
 }
 
-fn decode_block(start: u32, memory: &Memory) -> Block {
+fn decode_block(start: u32, memory: &Memory) -> Box<Block> {
     let source = Source::around(start, memory);
-    let mut ops = Vec::new();
-    let mut next_pc = Some(start);
-    while let Some(pc) =
-        next_pc.filter(|&pc| ops.is_empty() || ops.len() < MAX_OPS_IN_BLOCK && source.holds(pc))
-    {
-        let mut decoded = Decoder::decode(source, pc);
-        wait_loop::recognise(&mut decoded, &ops, source);
-        ops.push(decoded.op);
-        next_pc = decoded.next_pc;
-    }
-    Block::new(ops, next_pc.unwrap_or_default(), source)
+    let decode = |pc| {
+        let (mut instruction, _) = Decoder::decode(source, pc);
+        instruction.operation =
+            wait_loop::recognise(&instruction, start, source).unwrap_or(instruction.operation);
+        instruction
+    };
+    std::iter::successors(Some(decode(start)), |last| {
+        last.falls_through().then(|| decode(last.next_pc))
+    })
+    .take(MAX_INSTRUCTIONS_IN_BLOCK)
+    .map(|instruction| (instruction, handler_for(&instruction)))
+    .collect()
 }

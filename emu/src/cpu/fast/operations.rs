@@ -1,38 +1,39 @@
 //! What instructions compute, apart from where their operands are.
 
-use super::operand::{Byte, Long, Size, Word};
+use super::operand::{Byte, Long, Width, Word};
 use crate::cpu::Flags;
 
-pub(super) trait Operation {
+/// An [`Operation`](mdspiral_jit::m68k::Operation) as a type, so that it gets handlers of its own.
+pub(super) trait Calculation {
     /// Whether the result is stored, and does not only set flags.
     const STORES: bool = true;
     /// Whether the destination is a whole register, whatever the size of the source.
     const WIDENS: bool = false;
 
-    fn apply<Z: Size>(flags: &mut Flags, source: u32, destination: u32) -> u32;
+    fn apply<Z: Width>(flags: &mut Flags, source: u32, destination: u32) -> u32;
 
     /// The time that depends on data, when the destination is a register.
     #[inline(always)]
-    fn extra_cycles(_source: u32, _flags: &Flags) -> u32 {
+    fn extra_cycles(_source: u32) -> u32 {
         0
     }
 }
 
 macro_rules! operations {
     ($($name:ident $([$($constant:ident = $value:literal),+])?: |$flags:pat_param, $source:pat_param, $destination:pat_param|
-        $result:expr $(, cycles: |$cycles_source:pat_param, $cycles_flags:pat_param| $cycles:expr)?;)+) => {$(
+        $result:expr $(, cycles: |$cycles_source:pat_param| $cycles:expr)?;)+) => {$(
         pub(super) struct $name;
 
-        impl Operation for $name {
+        impl Calculation for $name {
             $($(const $constant: bool = $value;)+)?
 
             #[inline(always)]
-            fn apply<Z: Size>($flags: &mut Flags, $source: u32, $destination: u32) -> u32 {
+            fn apply<Z: Width>($flags: &mut Flags, $source: u32, $destination: u32) -> u32 {
                 $result
             }
 
             $(#[inline(always)]
-            fn extra_cycles($cycles_source: u32, $cycles_flags: &Flags) -> u32 {
+            fn extra_cycles($cycles_source: u32) -> u32 {
                 $cycles
             })?
         }
@@ -65,27 +66,23 @@ operations! {
 
     // The multiplier takes two cycles for each 1 in the source or, if signed, each change of bit.
     Mulu [WIDENS = true]:   |f, s, d| f.logical::<Long>(s * (d & 0xFFFF)),
-                            cycles: |s, _| 2 * s.count_ones();
+                            cycles: |s| 2 * s.count_ones();
     Muls [WIDENS = true]:   |f, s, d| f.logical::<Long>(Z::sign_extend(s).wrapping_mul(Z::sign_extend(d))),
-                            cycles: |s, _| 2 * ((s ^ s << 1) as u16).count_ones();
+                            cycles: |s| 2 * ((s ^ s << 1) as u16).count_ones();
 
     Btst [STORES = false]:  |f, s, d| f.test_bit::<Z>(s, d);
-    Bchg:                   |f, s, d| d ^ f.test_bit::<Z>(s, d),   cycles: |s, _| upper_word_cycles(s);
-    Bclr:                   |f, s, d| d & !f.test_bit::<Z>(s, d),  cycles: |s, _| upper_word_cycles(s);
-    Bset:                   |f, s, d| d | f.test_bit::<Z>(s, d),   cycles: |s, _| upper_word_cycles(s);
+    Bchg:                   |f, s, d| d ^ f.test_bit::<Z>(s, d),   cycles: |s| upper_word_cycles(s);
+    Bclr:                   |f, s, d| d & !f.test_bit::<Z>(s, d),  cycles: |s| upper_word_cycles(s);
+    Bset:                   |f, s, d| d | f.test_bit::<Z>(s, d),   cycles: |s| upper_word_cycles(s);
 
-    Asl:                    |f, s, d| f.arithmetic_shift_left::<Z>(d, s % 64),             cycles: |s, _| s % 64 * 2;
-    Lsl:                    |f, s, d| f.shift_left::<Z>(d, s % 64),                        cycles: |s, _| s % 64 * 2;
-    Asr:                    |f, s, d| f.shift_right::<Z>((Z::sign_extend(d) as i32).into(), s % 64), cycles: |s, _| s % 64 * 2;
-    Lsr:                    |f, s, d| f.shift_right::<Z>(d.into(), s % 64),                cycles: |s, _| s % 64 * 2;
-    Rol:                    |f, s, d| f.rotate::<Z>(d, s % 64, Turn::Left),                cycles: |s, _| s % 64 * 2;
-    Ror:                    |f, s, d| f.rotate::<Z>(d, s % 64, Turn::Right),               cycles: |s, _| s % 64 * 2;
-    Roxl:                   |f, s, d| f.rotate_with_extend::<Z>(d, s % 64, Turn::Left),    cycles: |s, _| s % 64 * 2;
-    Roxr:                   |f, s, d| f.rotate_with_extend::<Z>(d, s % 64, Turn::Right),   cycles: |s, _| s % 64 * 2;
-
-    // The source is the number of the condition.
-    Scc:                    |f, s, _| if f.satisfy(s as u8) { 0xFF } else { 0 },
-                            cycles: |s, f| 2 * u32::from(f.satisfy(s as u8));
+    Asl:                    |f, s, d| f.arithmetic_shift_left::<Z>(d, s % 64),             cycles: |s| s % 64 * 2;
+    Lsl:                    |f, s, d| f.shift_left::<Z>(d, s % 64),                        cycles: |s| s % 64 * 2;
+    Asr:                    |f, s, d| f.shift_right::<Z>((Z::sign_extend(d) as i32).into(), s % 64), cycles: |s| s % 64 * 2;
+    Lsr:                    |f, s, d| f.shift_right::<Z>(d.into(), s % 64),                cycles: |s| s % 64 * 2;
+    Rol:                    |f, s, d| f.rotate::<Z>(d, s % 64, Turn::Left),                cycles: |s| s % 64 * 2;
+    Ror:                    |f, s, d| f.rotate::<Z>(d, s % 64, Turn::Right),               cycles: |s| s % 64 * 2;
+    Roxl:                   |f, s, d| f.rotate_with_extend::<Z>(d, s % 64, Turn::Left),    cycles: |s| s % 64 * 2;
+    Roxr:                   |f, s, d| f.rotate_with_extend::<Z>(d, s % 64, Turn::Right),   cycles: |s| s % 64 * 2;
 
     // The source is the value for the condition codes, and the destination is not used.
     MoveToCcr [STORES = false]: |f, s, _| f.replace(s);
@@ -97,6 +94,42 @@ operations! {
 #[inline(always)]
 fn upper_word_cycles(bit: u32) -> u32 {
     if bit % 32 < 16 { 0 } else { 2 }
+}
+
+/// The new register and the cycles of `divu` after its fetch, unless the quotient does not fit.
+pub(super) fn divide_unsigned(
+    flags: &mut Flags,
+    divisor: u16,
+    dividend: u32,
+) -> Option<(u32, u32)> {
+    let quotient = u16::try_from(dividend.checked_div(divisor.into())?).ok()?;
+    // Long division, with a step for each of the quotient's upper 15 bits.
+    let (mut rest, step, mut cycles) = (dividend, u32::from(divisor) << 16, 72);
+    for _ in 0..15 {
+        let carried = rest >> 31 != 0;
+        rest <<= 1;
+        let fits = rest >= step;
+        cycles += u32::from(!carried) * (4 - 2 * u32::from(fits));
+        rest = rest.wrapping_sub(if carried | fits { step } else { 0 });
+    }
+    flags.logical::<Word>(quotient.into());
+    Some(((dividend % u32::from(divisor)) << 16 | u32::from(quotient), cycles))
+}
+
+/// As [`divide_unsigned`], for `divs`.
+pub(super) fn divide_signed(flags: &mut Flags, divisor: u16, dividend: u32) -> Option<(u32, u32)> {
+    let (divisor, dividend) = (i32::from(divisor as i16), dividend as i32);
+    let quotient = i16::try_from(dividend.checked_div(divisor)?).ok()?;
+    let sign_cycles = match (divisor < 0, dividend < 0) {
+        (false, false) => 116,
+        (true, false) => 118,
+        (true, true) => 120,
+        (false, true) => 122,
+    };
+    // Each 0 among the upper 15 bits of the quotient's magnitude takes two cycles.
+    let cycles = sign_cycles + 2 * (quotient.unsigned_abs() | 1).count_zeros();
+    flags.logical::<Word>((quotient as u16).into());
+    Some((((dividend % divisor) as u32) << 16 | u32::from(quotient as u16), cycles))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -118,7 +151,7 @@ impl Turn {
 /// 31, where the host's own sign, carry and overflow are the 68000's.
 impl Flags {
     #[inline(always)]
-    fn set<Z: Size>(&mut self, raised_result: u32, overflow: bool, carry: bool) -> u32 {
+    fn set<Z: Width>(&mut self, raised_result: u32, overflow: bool, carry: bool) -> u32 {
         let result = i64::from(raised_result as i32) >> Z::UNUSED_BITS;
         (self.result, self.overflow, self.carry) = (result, overflow, carry);
         raised_result >> Z::UNUSED_BITS
@@ -131,13 +164,13 @@ impl Flags {
     }
 
     #[inline(always)]
-    fn logical<Z: Size>(&mut self, result: u32) -> u32 {
+    fn logical<Z: Width>(&mut self, result: u32) -> u32 {
         self.set::<Z>(result << Z::UNUSED_BITS, false, false);
         result
     }
 
     #[inline(always)]
-    fn add<Z: Size>(&mut self, left: u32, right: u32, carry_in: bool) -> u32 {
+    fn add<Z: Width>(&mut self, left: u32, right: u32, carry_in: bool) -> u32 {
         let [left, right, carry_in] =
             [left, right, carry_in.into()].map(|value| value << Z::UNUSED_BITS);
         let (partial, first_carry) = left.overflowing_add(right);
@@ -148,7 +181,7 @@ impl Flags {
     }
 
     #[inline(always)]
-    fn subtract<Z: Size>(&mut self, left: u32, right: u32, borrow_in: bool) -> u32 {
+    fn subtract<Z: Width>(&mut self, left: u32, right: u32, borrow_in: bool) -> u32 {
         let [left, right, borrow_in] =
             [left, right, borrow_in.into()].map(|value| value << Z::UNUSED_BITS);
         let (partial, first_borrow) = left.overflowing_sub(right);
@@ -177,46 +210,46 @@ impl Flags {
 
     /// Returns the bit as a mask.
     #[inline(always)]
-    fn test_bit<Z: Size>(&mut self, bit: u32, value: u32) -> u32 {
+    fn test_bit<Z: Width>(&mut self, bit: u32, value: u32) -> u32 {
         let mask = 1 << (bit % Z::BITS);
         self.result = Self::result_with(self.result < 0, value & mask);
         mask
     }
 
     #[inline(always)]
-    fn shifted<Z: Size>(&mut self, result: u32, count: u32, last_out: bool) -> u32 {
+    fn shifted<Z: Width>(&mut self, result: u32, count: u32, last_out: bool) -> u32 {
         self.extend = if count == 0 { self.extend } else { last_out };
         self.set::<Z>(result << Z::UNUSED_BITS, false, last_out)
     }
 
     #[inline(always)]
-    fn shift_left<Z: Size>(&mut self, value: u32, count: u32) -> u32 {
+    fn shift_left<Z: Width>(&mut self, value: u32, count: u32) -> u32 {
         let wide = u64::from(value) << count;
         self.shifted::<Z>(wide as u32, count, wide >> Z::BITS & 1 != 0)
     }
 
     /// V is set if the sign changed at any step, which is when shifting back does not restore the value.
     #[inline(always)]
-    fn arithmetic_shift_left<Z: Size>(&mut self, value: u32, count: u32) -> u32 {
+    fn arithmetic_shift_left<Z: Width>(&mut self, value: u32, count: u32) -> u32 {
         let result = self.shift_left::<Z>(value, count);
         self.overflow = self.result >> count != i64::from(Z::sign_extend(value) as i32);
         result
     }
 
     #[inline(always)]
-    fn shift_right<Z: Size>(&mut self, value: i64, count: u32) -> u32 {
+    fn shift_right<Z: Width>(&mut self, value: i64, count: u32) -> u32 {
         self.shifted::<Z>((value >> count) as u32, count, value << 1 >> count & 1 != 0)
     }
 
     #[inline(always)]
-    fn rotate<Z: Size>(&mut self, value: u32, count: u32, turn: Turn) -> u32 {
+    fn rotate<Z: Width>(&mut self, value: u32, count: u32, turn: Turn) -> u32 {
         let result = turn.rotate(value.into(), Z::BITS, count) as u32;
         let last_out = if turn == Turn::Left { result } else { result >> (Z::BITS - 1) } & 1 != 0;
         self.set::<Z>(result << Z::UNUSED_BITS, false, last_out & (count != 0))
     }
 
     #[inline(always)]
-    fn rotate_with_extend<Z: Size>(&mut self, value: u32, count: u32, turn: Turn) -> u32 {
+    fn rotate_with_extend<Z: Width>(&mut self, value: u32, count: u32, turn: Turn) -> u32 {
         let ring =
             turn.rotate(u64::from(self.extend) << Z::BITS | u64::from(value), Z::BITS + 1, count);
         self.extending(|flags| {

@@ -1,115 +1,123 @@
 //! Which opcodes the fast path takes, and the form of each.
 //!
 //! The first row that matches decides. Whatever is not here, or does not decode, goes to the `m68k`
-//! crate: division, BCD, `movep`, `tas`, exceptions and all that is privileged.
+//! crate: BCD, `movep`, `tas`, `stop`, exceptions and a few rare forms.
 
 mod control;
 mod data;
 
-use super::Handler;
-use super::decoder::{Decoder, Width};
-use super::operations::*;
+use mdspiral_jit::m68k::Operation::*;
+use mdspiral_jit::m68k::Size::*;
+
+use super::decoder::Decoder;
 use control::*;
 use data::*;
 
-type Form = fn(&mut Decoder) -> Option<Handler>;
+/// Fills in the instruction, or gives `None` for an opcode that it does not take.
+type Form = fn(&mut Decoder) -> Option<()>;
 
 #[rustfmt::skip]
 const TABLE: &[(Pattern, Form)] = &[
-    (bits("0000 0000 0011 1100"), immediate_to_ccr::<OrToCcr>),
-    (bits("0000 0010 0011 1100"), immediate_to_ccr::<AndToCcr>),
-    (bits("0000 1010 0011 1100"), immediate_to_ccr::<EorToCcr>),
-    (bits("0000 0000 .... ...."), immediate::<Or>),
-    (bits("0000 0010 .... ...."), immediate::<And>),
-    (bits("0000 0100 .... ...."), immediate::<Sub>),
-    (bits("0000 0110 .... ...."), immediate::<Add>),
-    (bits("0000 1010 .... ...."), immediate::<Eor>),
-    (bits("0000 1100 .... ...."), immediate::<Cmp>),
+    (bits("0000 0000 0011 1100"), |d| immediate_to_status(d, OrToCcr)),
+    (bits("0000 0010 0011 1100"), |d| immediate_to_status(d, AndToCcr)),
+    (bits("0000 1010 0011 1100"), |d| immediate_to_status(d, EorToCcr)),
+    (bits("0000 0000 0111 1100"), |d| immediate_to_status(d, OrToSr)),
+    (bits("0000 0010 0111 1100"), |d| immediate_to_status(d, AndToSr)),
+    (bits("0000 0000 .... ...."), |d| immediate(d, Or)),
+    (bits("0000 0010 .... ...."), |d| immediate(d, And)),
+    (bits("0000 0100 .... ...."), |d| immediate(d, Sub)),
+    (bits("0000 0110 .... ...."), |d| immediate(d, Add)),
+    (bits("0000 1010 .... ...."), |d| immediate(d, Eor)),
+    (bits("0000 1100 .... ...."), |d| immediate(d, Cmp)),
     (bits("0000 1110 .... ...."), hand_over),
-    (bits("0000 .... 00.. ...."), |d| bit::<Btst>(d, 2)),
-    (bits("0000 .... 01.. ...."), |d| bit::<Bchg>(d, 2)),
-    (bits("0000 .... 10.. ...."), |d| bit::<Bclr>(d, 4)),
-    (bits("0000 .... 11.. ...."), |d| bit::<Bset>(d, 2)),
+    (bits("0000 .... 00.. ...."), |d| bit(d, Btst, 2)),
+    (bits("0000 .... 01.. ...."), |d| bit(d, Bchg, 2)),
+    (bits("0000 .... 10.. ...."), |d| bit(d, Bclr, 4)),
+    (bits("0000 .... 11.. ...."), |d| bit(d, Bset, 2)),
 
-    (bits("0001 .... .... ...."), |d| move_(d, Width::Byte)),
-    (bits("0010 ...0 01.. ...."), |d| address::<Movea>(d, Width::Long, [0, 0])),
-    (bits("0010 .... .... ...."), |d| move_(d, Width::Long)),
-    (bits("0011 ...0 01.. ...."), |d| address::<Movea>(d, Width::Word, [0, 0])),
-    (bits("0011 .... .... ...."), |d| move_(d, Width::Word)),
+    (bits("0001 .... .... ...."), |d| move_(d, Byte)),
+    (bits("0010 ...0 01.. ...."), |d| address(d, Movea, Long, [0, 0])),
+    (bits("0010 .... .... ...."), |d| move_(d, Long)),
+    (bits("0011 ...0 01.. ...."), |d| address(d, Movea, Word, [0, 0])),
+    (bits("0011 .... .... ...."), |d| move_(d, Word)),
     (bits("0111 ...0 .... ...."), moveq),
 
-    (bits("0100 0000 1100 0..."), move_from_sr),
-    (bits("0100 0100 11.. ...."), move_to_ccr),
-    (bits("0100 0000 .... ...."), unary::<Negx>),
-    (bits("0100 0010 .... ...."), unary::<Clr>),
-    (bits("0100 0100 .... ...."), unary::<Neg>),
-    (bits("0100 0110 .... ...."), unary::<Not>),
-    (bits("0100 1010 .... ...."), unary::<Tst>),
-    (bits("0100 1000 0100 0..."), |d| in_register::<Swap>(d, Width::Long)),
-    (bits("0100 1000 1000 0..."), |d| in_register::<Ext>(d, Width::Word)),
-    (bits("0100 1000 1100 0..."), |d| in_register::<Ext>(d, Width::Long)),
+    (bits("0100 0000 11.. ...."), move_from_sr),
+    (bits("0100 0100 11.. ...."), |d| move_to_status(d, MoveToCcr)),
+    (bits("0100 0110 11.. ...."), |d| move_to_status(d, MoveToSr)),
+    (bits("0100 0000 .... ...."), |d| unary(d, Negx)),
+    (bits("0100 0010 .... ...."), |d| unary(d, Clr)),
+    (bits("0100 0100 .... ...."), |d| unary(d, Neg)),
+    (bits("0100 0110 .... ...."), |d| unary(d, Not)),
+    (bits("0100 1010 .... ...."), |d| unary(d, Tst)),
+    (bits("0100 1000 0100 0..."), |d| in_register(d, Swap, Long)),
+    (bits("0100 1000 1000 0..."), |d| in_register(d, Ext, Word)),
+    (bits("0100 1000 1100 0..."), |d| in_register(d, Ext, Long)),
     (bits("0100 1000 01.. ...."), pea),
     (bits("0100 1000 1... ...."), movem_to_memory),
     (bits("0100 1100 1... ...."), movem_to_registers),
     (bits("0100 1110 0101 0..."), link),
     (bits("0100 1110 0101 1..."), unlk),
     (bits("0100 1110 0111 0001"), nop),
+    (bits("0100 1110 0111 0011"), rte),
     (bits("0100 1110 0111 0101"), rts),
-    (bits("0100 1110 10.. ...."), |d| jump(d, Transfer::Call)),
-    (bits("0100 1110 11.. ...."), |d| jump(d, Transfer::Jump)),
+    (bits("0100 1110 10.. ...."), |d| jump(d, Jsr)),
+    (bits("0100 1110 11.. ...."), |d| jump(d, Jmp)),
     (bits("0100 ...1 11.. ...."), lea),
 
     (bits("0101 .... 1100 1..."), dbcc),
     (bits("0101 .... 11.. ...."), scc),
-    (bits("0101 ...0 ..00 1..."), quick_address::<Adda>),
-    (bits("0101 ...1 ..00 1..."), quick_address::<Suba>),
-    (bits("0101 ...0 .... ...."), quick::<Add>),
-    (bits("0101 ...1 .... ...."), quick::<Sub>),
+    (bits("0101 ...0 ..00 1..."), |d| quick_address(d, Adda)),
+    (bits("0101 ...1 ..00 1..."), |d| quick_address(d, Suba)),
+    (bits("0101 ...0 .... ...."), |d| quick(d, Add)),
+    (bits("0101 ...1 .... ...."), |d| quick(d, Sub)),
     (bits("0110 0001 .... ...."), bsr),
     (bits("0110 .... .... ...."), bcc),
 
-    (bits("1000 ...0 .... ...."), logic_to_register::<Or>),
-    (bits("1000 ...1 .... ...."), to_memory::<Or>),
-    (bits("1100 ...0 11.. ...."), multiply::<Mulu>),
-    (bits("1100 ...1 11.. ...."), multiply::<Muls>),
+    (bits("1000 ...0 11.. ...."), |d| word_to_register(d, Divu, 0)),
+    (bits("1000 ...1 11.. ...."), |d| word_to_register(d, Divs, 0)),
+    (bits("1000 ...0 .... ...."), |d| logic_to_register(d, Or)),
+    (bits("1000 ...1 .... ...."), |d| to_memory(d, Or)),
+    (bits("1100 ...0 11.. ...."), |d| word_to_register(d, Mulu, 34)),
+    (bits("1100 ...1 11.. ...."), |d| word_to_register(d, Muls, 34)),
     (bits("1100 ...1 0100 ...."), exg),
     (bits("1100 ...1 1000 1..."), exg),
-    (bits("1100 ...0 .... ...."), logic_to_register::<And>),
-    (bits("1100 ...1 .... ...."), to_memory::<And>),
+    (bits("1100 ...0 .... ...."), |d| logic_to_register(d, And)),
+    (bits("1100 ...1 .... ...."), |d| to_memory(d, And)),
 
-    (bits("1001 ...0 11.. ...."), |d| address::<Suba>(d, Width::Word, [4, 4])),
-    (bits("1001 ...1 11.. ...."), |d| address::<Suba>(d, Width::Long, [4, 2])),
-    (bits("1001 ...1 ..00 0..."), extended::<Subx>),
-    (bits("1001 ...0 .... ...."), arithmetic_to_register::<Sub>),
-    (bits("1001 ...1 .... ...."), to_memory::<Sub>),
-    (bits("1101 ...0 11.. ...."), |d| address::<Adda>(d, Width::Word, [4, 4])),
-    (bits("1101 ...1 11.. ...."), |d| address::<Adda>(d, Width::Long, [4, 2])),
-    (bits("1101 ...1 ..00 0..."), extended::<Addx>),
-    (bits("1101 ...0 .... ...."), arithmetic_to_register::<Add>),
-    (bits("1101 ...1 .... ...."), to_memory::<Add>),
-    (bits("1011 ...0 11.. ...."), |d| address::<Cmpa>(d, Width::Word, [2, 2])),
-    (bits("1011 ...1 11.. ...."), |d| address::<Cmpa>(d, Width::Long, [2, 2])),
-    (bits("1011 ...0 .... ...."), arithmetic_to_register::<Cmp>),
+    (bits("1001 ...0 11.. ...."), |d| address(d, Suba, Word, [4, 4])),
+    (bits("1001 ...1 11.. ...."), |d| address(d, Suba, Long, [4, 2])),
+    (bits("1001 ...1 ..00 0..."), |d| extended(d, Subx)),
+    (bits("1001 ...0 .... ...."), |d| arithmetic_to_register(d, Sub)),
+    (bits("1001 ...1 .... ...."), |d| to_memory(d, Sub)),
+    (bits("1101 ...0 11.. ...."), |d| address(d, Adda, Word, [4, 4])),
+    (bits("1101 ...1 11.. ...."), |d| address(d, Adda, Long, [4, 2])),
+    (bits("1101 ...1 ..00 0..."), |d| extended(d, Addx)),
+    (bits("1101 ...0 .... ...."), |d| arithmetic_to_register(d, Add)),
+    (bits("1101 ...1 .... ...."), |d| to_memory(d, Add)),
+    (bits("1011 ...0 11.. ...."), |d| address(d, Cmpa, Word, [2, 2])),
+    (bits("1011 ...1 11.. ...."), |d| address(d, Cmpa, Long, [2, 2])),
+    (bits("1011 ...0 .... ...."), |d| arithmetic_to_register(d, Cmp)),
     (bits("1011 ...1 .... ...."), eor),
 
     (bits("1110 .... 11.. ...."), hand_over),
-    (bits("1110 ...0 ...0 0..."), shift::<Asr>),
-    (bits("1110 ...1 ...0 0..."), shift::<Asl>),
-    (bits("1110 ...0 ...0 1..."), shift::<Lsr>),
-    (bits("1110 ...1 ...0 1..."), shift::<Lsl>),
-    (bits("1110 ...0 ...1 0..."), shift::<Roxr>),
-    (bits("1110 ...1 ...1 0..."), shift::<Roxl>),
-    (bits("1110 ...0 ...1 1..."), shift::<Ror>),
-    (bits("1110 ...1 ...1 1..."), shift::<Rol>),
+    (bits("1110 ...0 ...0 0..."), |d| shift(d, Asr)),
+    (bits("1110 ...1 ...0 0..."), |d| shift(d, Asl)),
+    (bits("1110 ...0 ...0 1..."), |d| shift(d, Lsr)),
+    (bits("1110 ...1 ...0 1..."), |d| shift(d, Lsl)),
+    (bits("1110 ...0 ...1 0..."), |d| shift(d, Roxr)),
+    (bits("1110 ...1 ...1 0..."), |d| shift(d, Roxl)),
+    (bits("1110 ...0 ...1 1..."), |d| shift(d, Ror)),
+    (bits("1110 ...1 ...1 1..."), |d| shift(d, Rol)),
 ];
 
-pub(super) fn select(decoder: &mut Decoder) -> Option<Handler> {
+pub(super) fn select(decoder: &mut Decoder) -> Option<()> {
     let (_, form) =
         TABLE.iter().find(|(pattern, _)| decoder.opcode & pattern.mask == pattern.value)?;
     form(decoder)
 }
 
-fn hand_over(_: &mut Decoder) -> Option<Handler> {
+fn hand_over(_: &mut Decoder) -> Option<()> {
     None
 }
 
@@ -130,28 +138,3 @@ const fn bits(text: &str) -> Pattern {
     }
     pattern
 }
-
-/// Turns values known at decoding into types: names each after the variant that its value is, among
-/// those listed, and gives the handler of the instruction so described. Any other variant gives `None`.
-macro_rules! specialise {
-    (@match $instruction:ty, $name:ident, $value:expr, $enum:ident, [$($variant:ident)+], $rest:tt) => {
-        match $value {
-            $($enum::$variant => {
-                type $name = crate::cpu::fast::operand::$variant;
-                specialise!(@continue $instruction, $rest)
-            })+
-            #[allow(unreachable_patterns, reason = "some lists name every variant")]
-            _ => None,
-        }
-    };
-    (@continue $instruction:ty, [$($rest:tt)*]) => {
-        specialise!($instruction $($rest)*)
-    };
-    ($instruction:ty) => {
-        Some(crate::cpu::fast::handler::<$instruction> as Handler)
-    };
-    ($instruction:ty, $name:ident = $value:expr => $enum:ident::{$($variant:ident),+} $(, $($rest:tt)+)?) => {
-        specialise!(@match $instruction, $name, $value, $enum, [$($variant)+], [$(, $($rest)+)?])
-    };
-}
-use specialise;

@@ -6,6 +6,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use super::*;
 use crate::cartridge::Cartridge;
 use crate::cpu::exact::Exact;
+use crate::observer::AccessLog;
 use crate::{Options, Region, Registers};
 
 const SLOT_BYTES: usize = 16;
@@ -66,11 +67,12 @@ fn compare(
     exact_bus: &mut Bus,
     exact: &mut Exact,
 ) -> bool {
-    let (mut fast_cpu, mut exact_cpu, mut writes) = (start.clone(), start.clone(), Vec::new());
+    let (mut fast_cpu, mut exact_cpu, mut log) =
+        (start.clone(), start.clone(), AccessLog::default());
     fast_bus.deadline_cycle = fast_bus.clock.cycle + 1;
-    let ran = run(&mut fast_cpu, fast_bus, code);
+    let ran = run(&mut fast_cpu, fast_bus, code, &mut Observer::default()) == Exit::ToScheduler;
     if ran {
-        exact.execute(&mut exact_cpu, exact_bus, Some(&mut writes));
+        exact.execute(&mut exact_cpu, exact_bus, Some(&mut log));
     }
     let opcode = fast_bus.memory.word(start.pc).unwrap();
     let state = |cpu: &Cpu, bus: &Bus| {
@@ -83,7 +85,7 @@ fn compare(
         start.snapshot()
     );
     for address in
-        writes.iter().flat_map(|write| write.address..write.address + u32::from(write.bytes))
+        log.writes.iter().flat_map(|write| write.address..write.address + u32::from(write.bytes))
     {
         assert_eq!(
             fast_bus.memory.byte(address),

@@ -1,196 +1,143 @@
 //! The forms of the instructions that move control, addresses or several registers.
 
-use seq_macro::seq;
+use mdspiral_jit::m68k::Operation::{self, *};
+use mdspiral_jit::m68k::Size::{self, *};
+use mdspiral_jit::m68k::{Address, Condition, Instruction, Operand, Register};
 
-use super::specialise;
-use crate::cpu::STACK_POINTER;
-use crate::cpu::fast::Handler;
-use crate::cpu::fast::decoder::{Decoder, FIRST_ADDRESS_REGISTER, Kind, Modes, Place, Role, Width};
-use crate::cpu::fast::instructions::*;
-use crate::cpu::fast::operand::Absolute;
+use crate::cpu::fast::decoder::{Decoder, Modes, Role, stepping};
+use crate::cpu::fast::handlers::plain_target;
 
-/// The number of the condition in `bra`.
-const ALWAYS: u8 = 0;
-const TAKEN_BRANCH_CYCLES: i32 = 10;
-const PUSH_CYCLES: i32 = 8;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Transfer {
-    Jump,
-    Call,
+/// `-(sp)`, with the cycles of writing a long there.
+fn push(d: &mut Decoder) -> Operand {
+    let top = Operand::Memory(stepping(Register::STACK_POINTER, -4));
+    d.access(top, Long);
+    top
 }
 
-pub(super) fn nop(d: &mut Decoder) -> Option<Handler> {
-    d.decoded.role = Role::Test;
-    specialise!(Pass)
+pub(super) fn nop(d: &mut Decoder) -> Option<()> {
+    d.role = Role::Test;
+    d.done(Nop, Word, Operand::UNUSED, Operand::UNUSED)
 }
 
-pub(super) fn exg(d: &mut Decoder) -> Option<Handler> {
-    let (first_kind, second_kind) = match d.opcode >> 3 & 0x1F {
-        0b01000 => (0, 0),
-        0b01001 => (FIRST_ADDRESS_REGISTER, FIRST_ADDRESS_REGISTER),
-        _ => (0, FIRST_ADDRESS_REGISTER),
+pub(super) fn exg(d: &mut Decoder) -> Option<()> {
+    let (first, second) = match d.opcode >> 3 & 0x1F {
+        0b01000 => (d.data_register(9), d.data_register(0)),
+        0b01001 => (d.address_register(9), d.address_register(0)),
+        _ => (d.data_register(9), d.address_register(0)),
     };
-    d.think(2);
-    d.with(
-        Place::register(first_kind + d.field(9)),
-        Place::register(second_kind + d.field(0)),
-        specialise!(Exg)?,
-    )
-}
-
-pub(super) fn move_from_sr(d: &mut Decoder) -> Option<Handler> {
-    d.think(2);
-    d.with(Place::immediate(0), Place::register(d.field(0)), specialise!(MoveFromSr)?)
+    d.spend(2);
+    d.done(Exg, Long, first, second)
 }
 
 /// An address that is worked out but not read. An index then takes two cycles more.
-fn control_place(d: &mut Decoder) -> Option<Place> {
-    let place = d.place(Width::Long, Modes::CONTROL)?;
-    d.think(if matches!(place.kind, Kind::Indexed | Kind::PcIndexed) { 2 } else { 0 });
-    Some(place)
+fn control_address(d: &mut Decoder) -> Option<Address> {
+    let address = *d.operand(Long, Modes::CONTROL)?.in_memory()?;
+    d.spend(if address.index.is_some() { 2 } else { 0 });
+    Some(address)
 }
 
-pub(super) fn lea(d: &mut Decoder) -> Option<Handler> {
-    let source = control_place(d)?;
-    let handler =
-        specialise!(Lea<M>, M = source.kind => Kind::{Absolute, Displaced, Indexed, PcIndexed});
-    d.with(source, Place::register(FIRST_ADDRESS_REGISTER + d.field(9)), handler?)
+fn as_value(address: Address) -> Operand {
+    address.constant().map_or(Operand::Address(address), Operand::Immediate)
 }
 
-pub(super) fn pea(d: &mut Decoder) -> Option<Handler> {
-    let source = control_place(d)?;
-    d.think(PUSH_CYCLES);
-    d.with(
-        source,
-        source,
-        specialise!(Pea<M>, M = source.kind => Kind::{Absolute, Displaced, Indexed, PcIndexed})?,
-    )
+pub(super) fn lea(d: &mut Decoder) -> Option<()> {
+    let source = as_value(control_address(d)?);
+    d.done(Movea, Long, source, d.address_register(9))
+}
+
+pub(super) fn pea(d: &mut Decoder) -> Option<()> {
+    let (source, top) = (as_value(control_address(d)?), push(d));
+    d.done(Pea, Long, source, top)
 }
 
 /// The frame pointer of `link` or `unlk`. With the stack pointer itself, they are left to the crate.
-fn frame_pointer(d: &mut Decoder) -> Option<Place> {
-    d.think(PUSH_CYCLES);
-    let register = FIRST_ADDRESS_REGISTER + d.field(0);
-    (usize::from(register) != STACK_POINTER).then(|| Place::register(register))
+fn frame_pointer(d: &Decoder) -> Option<Register> {
+    Some(Register::address(d.field(0))).filter(|&register| register != Register::STACK_POINTER)
 }
 
-pub(super) fn link(d: &mut Decoder) -> Option<Handler> {
-    let (size, frame) = (Place::immediate(d.signed_word()?), frame_pointer(d)?);
-    d.with(size, frame, specialise!(Link)?)
+pub(super) fn link(d: &mut Decoder) -> Option<()> {
+    let (frame_offset, top) = (d.word()? as i16, push(d));
+    d.done(Link { frame_offset }, Long, Operand::Register(frame_pointer(d)?), top)
 }
 
-pub(super) fn unlk(d: &mut Decoder) -> Option<Handler> {
-    let frame = frame_pointer(d)?;
-    d.with(frame, frame, specialise!(Unlk)?)
+pub(super) fn unlk(d: &mut Decoder) -> Option<()> {
+    let frame = Operand::Memory(stepping(frame_pointer(d)?, 0));
+    d.access(frame, Long);
+    d.done(Unlk, Long, frame, d.address_register(0))
 }
 
-/// The list, with d0 in bit 0, and a place that steps over all of it at once.
-fn movem(d: &mut Decoder, allowed: Modes) -> Option<(Width, Place, Place)> {
+/// The list, with d0 in bit 0, and an operand that steps over all of it at once.
+fn movem(d: &mut Decoder, allowed: Modes) -> Option<(Size, Operand, Operand)> {
     const LONG: u16 = 0x0040;
-    let width = if d.opcode & LONG != 0 { Width::Long } else { Width::Word };
-    let list = d.word()?;
-    let mut place = d.place(width, allowed)?;
-    (0..list.count_ones()).for_each(|_| d.access(place, width));
-    if place.steps() {
-        place.operand.value *= list.count_ones();
+    let size = if d.opcode & LONG != 0 { Long } else { Word };
+    let list = d.word().filter(|&list| list != 0)?;
+    let mut address = *d.operand(size, allowed)?.in_memory()?;
+    (0..list.count_ones()).for_each(|_| d.access(Operand::Memory(address), size));
+    if address.step != 0 {
+        address = stepping(address.base?, address.step * list.count_ones() as i8);
     }
-    let list = if place.kind == Kind::PreDecrement { list.reverse_bits() } else { list };
-    Some((width, Place::immediate(list.into()), place))
+    let list = if address.step < 0 { list.reverse_bits() } else { list };
+    Some((size, Operand::Immediate(list.into()), Operand::Memory(address)))
 }
 
-pub(super) fn movem_to_memory(d: &mut Decoder) -> Option<Handler> {
-    let (width, list, place) = movem(d, Modes::CONTROL_ALTERABLE_OR_PRE_DECREMENT)?;
-    let handler = specialise!(MovemToMemory<Z, M>,
-        Z = width => Width::{Word, Long},
-        M = place.kind => Kind::{Absolute, Displaced, PreDecrement, Indexed});
-    d.with(list, place, handler?)
+pub(super) fn movem_to_memory(d: &mut Decoder) -> Option<()> {
+    let (size, list, destination) = movem(d, Modes::CONTROL_ALTERABLE_OR_PRE_DECREMENT)?;
+    d.done(MovemToMemory, size, list, destination)
 }
 
-pub(super) fn movem_to_registers(d: &mut Decoder) -> Option<Handler> {
-    let (width, list, place) = movem(d, Modes::CONTROL_OR_POST_INCREMENT)?;
-    d.access(place, Width::Word);
-    let handler = specialise!(MovemToRegisters<Z, M>,
-        Z = width => Width::{Word, Long},
-        M = place.kind => Kind::{Absolute, Displaced, PostIncrement, Indexed, PcIndexed});
-    d.with(list, place, handler?)
+pub(super) fn movem_to_registers(d: &mut Decoder) -> Option<()> {
+    let (size, list, source) = movem(d, Modes::CONTROL_OR_POST_INCREMENT)?;
+    d.access(source, Word);
+    d.done(MovemToRegisters, size, source, list)
 }
 
-/// The block goes on at a target that is known, so all that is left of a call is the push.
-fn follow(d: &mut Decoder, target: u32, transfer: Transfer) -> Option<Handler> {
-    d.decoded.next_pc = Some(plain_target(target)?);
-    let return_address = Place::immediate(d.cursor);
-    let handler =
-        if transfer == Transfer::Call { specialise!(Pea<Absolute>) } else { specialise!(Pass) };
-    d.with(return_address, return_address, handler?)
-}
-
-pub(super) fn jump(d: &mut Decoder, transfer: Transfer) -> Option<Handler> {
-    let target = control_place(d)?;
+pub(super) fn jump(d: &mut Decoder, operation: Operation) -> Option<()> {
+    let target = as_value(control_address(d)?);
     // Two words are fetched at the target, and one fewer before it if there is an extension word.
-    d.think(match d.cursor - d.decoded.op.pc {
+    d.spend(match d.instruction.next_pc - d.instruction.pc {
         2 => 4,
         4 => 2,
         _ => 0,
     });
-    d.think(if transfer == Transfer::Call { PUSH_CYCLES } else { 0 });
-    if target.kind == Kind::Absolute {
-        return follow(d, target.operand.value, transfer);
-    }
-    d.decoded.next_pc = None;
-    let handler = match transfer {
-        Transfer::Jump => {
-            specialise!(Jmp<M>, M = target.kind => Kind::{Displaced, Indexed, PcIndexed})
-        }
-        Transfer::Call => {
-            specialise!(Jsr<M>, M = target.kind => Kind::{Displaced, Indexed, PcIndexed})
-        }
-    };
-    d.with(target, Place::immediate(d.cursor), handler?)
+    let top = if operation == Jsr { push(d) } else { Operand::UNUSED };
+    d.done(operation, Long, target, top)
 }
 
-pub(super) fn rts(d: &mut Decoder) -> Option<Handler> {
-    d.think(12);
-    d.decoded.next_pc = None;
-    specialise!(Rts)
+pub(super) fn rts(d: &mut Decoder) -> Option<()> {
+    d.spend(12);
+    d.done(Jmp, Long, Operand::Memory(stepping(Register::STACK_POINTER, 4)), Operand::UNUSED)
+}
+
+pub(super) fn rte(d: &mut Decoder) -> Option<()> {
+    d.spend(16);
+    d.done(Rte, Long, Operand::Memory(stepping(Register::STACK_POINTER, 6)), Operand::UNUSED)
 }
 
 /// The target of a branch with a displacement in the opcode or, if that is zero, in the next word.
-fn branch_target(d: &mut Decoder, short_displacement: i8) -> Option<u32> {
-    let base = d.cursor;
+fn branch_target(d: &mut Decoder, short_displacement: i8) -> Option<Operand> {
+    let base = d.instruction.next_pc;
     let displacement =
         if short_displacement == 0 { d.signed_word()? } else { short_displacement as u32 };
-    plain_target(base.wrapping_add(displacement))
+    plain_target(base.wrapping_add(displacement)).map(Operand::Immediate)
 }
 
-pub(super) fn bsr(d: &mut Decoder) -> Option<Handler> {
+pub(super) fn bsr(d: &mut Decoder) -> Option<()> {
     let target = branch_target(d, d.opcode as i8)?;
-    d.decoded.op.cycles = TAKEN_BRANCH_CYCLES + PUSH_CYCLES;
-    follow(d, target, Transfer::Call)
+    d.instruction.cycles = Instruction::TAKEN_BRANCH_CYCLES;
+    let top = push(d);
+    d.done(Jsr, Long, target, top)
 }
 
-pub(super) fn bcc(d: &mut Decoder) -> Option<Handler> {
-    let (target, condition) = (branch_target(d, d.opcode as i8)?, d.condition());
-    let handler = if condition == ALWAYS {
-        (d.decoded.op.cycles, d.decoded.next_pc) = (TAKEN_BRANCH_CYCLES, Some(target));
-        specialise!(Pass)
-    } else {
-        d.think(4);
-        seq!(CONDITION in 0..16 { [#(specialise!(Bcc<CONDITION>),)*] })[usize::from(condition)]
-    };
-    d.decoded.role = Role::Branch { taken_cycles: TAKEN_BRANCH_CYCLES };
-    let mut taken = Place::immediate((TAKEN_BRANCH_CYCLES - d.decoded.op.cycles) as u32);
-    taken.operand.register = condition.into();
-    d.with(Place::immediate(target), taken, handler?)
+pub(super) fn bcc(d: &mut Decoder) -> Option<()> {
+    let target = branch_target(d, d.opcode as i8)?;
+    d.spend(4);
+    d.done(Bcc(d.condition()), Word, target, Operand::UNUSED)
 }
 
-pub(super) fn dbcc(d: &mut Decoder) -> Option<Handler> {
+pub(super) fn dbcc(d: &mut Decoder) -> Option<()> {
     let (target, condition) = (branch_target(d, 0)?, d.condition());
-    d.decoded.op.cycles = TAKEN_BRANCH_CYCLES;
-    let handler = if condition == NEVER && target == d.decoded.op.pc {
-        specialise!(Delay)
-    } else {
-        seq!(CONDITION in 0..16 { [#(specialise!(Dbcc<CONDITION>),)*] })[usize::from(condition)]
-    };
-    d.with(Place::immediate(target), Place::register(d.field(0)), handler?)
+    d.instruction.cycles = Instruction::TAKEN_BRANCH_CYCLES;
+    let only_counts =
+        condition == Condition::NEVER && target == Operand::Immediate(d.instruction.pc);
+    d.done(if only_counts { Delay } else { Dbcc(condition) }, Word, target, d.data_register(0))
 }

@@ -1,0 +1,3 @@
+//! Decoded guest instructions.
+
+pub mod m68k;
