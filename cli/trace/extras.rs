@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
 use mdspiral_emu::Machine;
 use mdspiral_formats::WholeFile;
 use mdspiral_roms_test::{
@@ -121,8 +120,6 @@ impl ExtraArguments {
     }
 
     pub(super) fn open(&self, planner: &Planner, machine: &Machine) -> anyhow::Result<Extras<'_>> {
-        let lacks_sram = self.save_sram.is_some() && machine.sram().is_none();
-        ensure!(!lacks_sram, "the ROM's header declares no save RAM");
         let gif = Draft::open(&self.gif)?.map(|draft| Animation::new(draft, machine.region()));
         let wav = Draft::open(&self.wav)?
             .map(|draft| WavRecorder::new().map_err(blame(draft.path)).map(|wav| (wav, draft)));

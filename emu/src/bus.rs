@@ -1,30 +1,25 @@
 //! Everything that the 68000 can address, and the time at which it does so.
 
+mod device;
 mod sound_link;
 
-use serde::{Deserialize, Serialize};
-
+use crate::access::Width;
 use crate::cartridge::Cartridge;
 use crate::clock::{Clock, MCLK_PER_CPU_CYCLE};
 use crate::event::Events;
 use crate::io::Io;
 use crate::kdebug::KDebug;
-use crate::memory::{Memory, RAM_START};
+use crate::memory::Memory;
 use crate::ram::Ram;
 use crate::sound::SoundBoard;
 use crate::vdp::Vdp;
 use crate::{Options, Region};
-use sound_link::SoundLink;
+use device::Device;
+pub(crate) use sound_link::SoundLink;
 
+const COUNTER_PORTS: std::ops::Range<u32> = 0x08..0x10;
 const PSG_PORTS: std::ops::Range<u32> = 0x10..0x18;
 const TMSS_KEY: [u8; 4] = *b"SEGA";
-
-/// The halves of the 16-bit data bus that an access uses.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Width {
-    Byte,
-    Word,
-}
 
 /// An access that nothing acknowledges, so that a real 68000 waits for ever.
 pub(crate) struct LockUp;
@@ -37,20 +32,7 @@ pub(crate) enum Poll {
     Status,
 }
 
-enum Device {
-    Memory,
-    Z80Space,
-    Io,
-    Z80BusRequest,
-    Z80Reset,
-    CartridgeRegister,
-    Tmss,
-    Vdp,
-    /// Acknowledged, but with nothing behind it.
-    Vacant,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Bus {
     pub(crate) clock: Clock,
     pub(crate) memory: Memory,
@@ -59,18 +41,15 @@ pub(crate) struct Bus {
     pub(crate) io: Io,
     pub(crate) sound_link: SoundLink,
     /// What was written to the lock, on a console that has one.
-    tmss: Option<[u8; 4]>,
+    pub(crate) tmss: Option<[u8; 4]>,
     pub(crate) kdebug: KDebug,
     pub(crate) frames_finished: u64,
     /// The 68000 may run up to this cycle. An access that moves an event brings it back to zero.
-    #[serde(skip)]
     pub(crate) deadline_cycle: u64,
     /// An interrupt that a VDP write lets through comes too late to follow that same instruction.
     pub(crate) interrupt_just_enabled: bool,
     /// Set by an instruction that makes such a read, and taken after it.
-    #[serde(skip)]
     pub(crate) poll: Option<Poll>,
-    #[serde(skip)]
     pub(crate) events: Events,
 }
 
@@ -104,27 +83,7 @@ impl Bus {
 
     #[inline]
     fn device_at(&self, address: u32) -> Result<Device, LockUp> {
-        const VDP_DECODED_LINES: u32 = 0xE7_00E0;
-        let vdp_unlocked = self.is_vdp_unlocked();
-        Ok(match address {
-            RAM_START.. => Device::Memory,
-            0xC0_0000.. if address & VDP_DECODED_LINES == 0xC0_0000 && vdp_unlocked => Device::Vdp,
-            0xA0_0000..0xA1_0000 => Device::Z80Space,
-            0xA1_0000..0xA1_0020 => Device::Io,
-            0xA1_1100..0xA1_1200 => Device::Z80BusRequest,
-            0xA1_1200..0xA1_1300 => Device::Z80Reset,
-            0xA1_3000..0xA1_3100 => Device::CartridgeRegister,
-            0xA1_4000..0xA1_4004 => Device::Tmss,
-            // Memory mode, the Mega CD, the boot ROM's switch and the 32X.
-            0xA1_1000..0xA1_1400
-            | 0xA1_2000..0xA1_2100
-            | 0xA1_4000..0xA1_4200
-            | 0xA1_4400..0xA1_4500 => Device::Vacant,
-            0xA1_5000..0xA1_5100 => Device::Vacant,
-            _ if self.memory.cartridge.answers(address) => Device::Memory,
-            ..0x80_0000 => Device::Vacant,
-            _ => return Err(LockUp),
-        })
+        Device::at(address, &self.memory.cartridge, self.is_vdp_unlocked())
     }
 
     /// The word on the data bus. Lines that nothing drives still hold `open_bus`, the last prefetch.
@@ -138,9 +97,10 @@ impl Bus {
                 open_bus & !0x100 | u16::from(busy) << 8
             }
             Device::Vdp => self.read_vdp(address & 0x1F, open_bus)?,
-            Device::Z80Reset | Device::CartridgeRegister | Device::Tmss | Device::Vacant => {
-                open_bus
+            Device::CartridgeRegister => {
+                self.memory.cartridge.read_register(address as u8).unwrap_or(open_bus)
             }
+            Device::Z80Reset | Device::Tmss | Device::Vacant => open_bus,
         })
     }
 
@@ -159,7 +119,7 @@ impl Bus {
             Device::Z80BusRequest if drives_high => self.request_z80_bus(high & 1 != 0),
             Device::Z80Reset if drives_high => self.hold_z80_in_reset(high & 1 == 0),
             Device::CartridgeRegister if drives_low => {
-                self.write_cartridge_register(address as u8, low)
+                self.write_cartridge_register(address as u8, value)
             }
             Device::Tmss => {
                 if let Some(key) = &mut self.tmss {
@@ -183,7 +143,6 @@ impl Bus {
     }
 
     fn write_vdp(&mut self, port: u32, value: u16) -> Result<(), LockUp> {
-        const COUNTER_PORTS: std::ops::Range<u32> = 0x08..0x10;
         if COUNTER_PORTS.contains(&port) {
             return Err(LockUp);
         }
@@ -206,7 +165,7 @@ impl Bus {
         Ok(())
     }
 
-    fn write_cartridge_register(&mut self, register: u8, value: u8) {
+    fn write_cartridge_register(&mut self, register: u8, value: u16) {
         // The Z80 may be playing a sample from the bank that is about to go.
         self.run_z80();
         self.memory.cartridge.write_register(register, value);

@@ -1,5 +1,9 @@
-//! The cartridge: ROM, Sega's bank switching and save RAM.
+//! The cartridge: which of its ROM, save RAM or EEPROM an address leads to.
 
+mod eeprom;
+mod flash;
+mod header;
+mod rom;
 mod sram;
 
 use std::fmt;
@@ -7,14 +11,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Options;
-pub(crate) use sram::MAX_SRAM_BYTES;
+use eeprom::Eeprom;
+use flash::{BATTERY_BANK, Flash, Page};
+use rom::Rom;
 use sram::Sram;
 
 const MIN_ROM_BYTES: usize = 0x200;
 const MAX_ROM_BYTES: usize = 32 << 20;
 pub(crate) const PAGE_BYTES: u32 = 0x1_0000;
-/// The size of a bank. The first is never switched, and save RAM never covers it.
+/// The size of a bank. Save RAM never covers the first, and only a flash cartridge can change it.
 pub(crate) const BANK_BYTES: u32 = 0x8_0000;
 const BANKED_END: u32 = 0x40_0000;
 const FLAT_END: u32 = 0xA0_0000;
@@ -29,7 +34,8 @@ const SRAM_READ_ONLY: u8 = 0b10;
 pub enum Mapping {
     /// Up to 10 MiB in one piece from address 0.
     Flat,
-    /// Sega's mapper: eight banks of 512 KiB below 4 MiB, switched at $A130F3 to $A130FF.
+    /// Sega's mapper: eight banks of 512 KiB below 4 MiB, switched at $A130F3 to $A130FF. With
+    /// `SEGA SSF` in the header, it is the Mega EverDrive's extension of that.
     Banked,
     /// Both at once, for a ROM above 4 MiB whose header does not say which it expects.
     FlatAndBanked,
@@ -37,7 +43,7 @@ pub enum Mapping {
 
 impl Mapping {
     fn suggested_by(rom: &[u8]) -> Self {
-        if rom[0x100..].starts_with(b"SEGA SSF") {
+        if header::asks_for_flash_mapper(rom) {
             Self::Banked
         } else if rom.len() > BANKED_END as usize {
             Self::FlatAndBanked
@@ -67,39 +73,17 @@ pub enum LoadError {
     /// The ROM has this many bytes, more than 32 MiB.
     #[error("the ROM has {0} bytes, and the limit is 32 MiB")]
     RomTooLarge(usize),
-    /// A save file was given for a cartridge without save RAM.
-    #[error("the ROM's header declares no save RAM")]
-    NoSram,
-    /// The save file has this many bytes, more than 64 KiB.
-    #[error("the save file has {0} bytes, and save RAM holds at most {MAX_SRAM_BYTES}")]
-    SramTooLarge(usize),
-}
-
-/// The ROM chip. Clones of a machine share it, and snapshots leave it out.
-#[derive(Clone, Default)]
-pub(crate) struct Rom {
-    /// Padded to a power of two, which then repeats through the address space.
-    bytes: Arc<[u8]>,
-    /// The size and hash of the ROM as it was given, by which a snapshot names it.
-    pub(crate) length: u32,
-    pub(crate) crc32: u32,
-}
-
-impl Rom {
-    fn new(image: &[u8]) -> Result<Self, LoadError> {
-        match image.len() {
-            length @ ..MIN_ROM_BYTES => return Err(LoadError::RomTooSmall(length)),
-            length if length > MAX_ROM_BYTES => return Err(LoadError::RomTooLarge(length)),
-            _ => {}
-        }
-        let padded_length = image.len().next_power_of_two().max(PAGE_BYTES as usize);
-        let mut bytes: Arc<[u8]> = std::iter::repeat_n(0xFF, padded_length).collect();
-        let writable = Arc::make_mut(&mut bytes);
-        writable[..image.len()].copy_from_slice(image);
-        // Builds with a symbol table appended often have an odd length, and a checksum that counts a zero.
-        writable[image.len()..image.len().next_multiple_of(2)].fill(0);
-        Ok(Self { bytes, length: image.len() as u32, crc32: crc32fast::hash(image) })
-    }
+    /// The save file is larger than any that this cartridge can hold.
+    #[error("the save file has {bytes} bytes, and save RAM holds at most {limit}")]
+    SramTooLarge {
+        /// The size of the file.
+        bytes: usize,
+        /// The most that fits.
+        limit: usize,
+    },
+    /// The console has TMSS, whose boot ROM refuses this header.
+    #[error("a console with TMSS does not start this ROM: its header lacks SEGA at $100 or $101")]
+    RefusedByTmss,
 }
 
 /// For each 64 KiB of the address space, its offset in the ROM or `NOT_ROM`.
@@ -119,21 +103,50 @@ pub(crate) struct Cartridge {
     /// The pages that hold nothing but ROM, worked out from the fields below.
     #[serde(skip)]
     pages: Pages,
+    /// A flash cartridge has switched or written its first bank, which decoded code takes as fixed.
+    #[serde(skip)]
+    first_bank_changed: bool,
     mapping: Mapping,
     banks: [u8; 8],
+    /// Present unless there is an EEPROM.
     sram: Option<Sram>,
     sram_control: u8,
+    #[serde(default)]
+    eeprom: Option<Eeprom>,
+    #[serde(default)]
+    flash: Option<Flash>,
+}
+
+/// What an address of the cartridge leads to.
+#[derive(Clone, Copy)]
+enum Place {
+    /// An offset in the ROM, before it repeats, or in a flash cartridge's memory.
+    Rom(u32),
+    /// An offset in save RAM.
+    Sram(usize),
 }
 
 impl Cartridge {
-    pub(crate) fn new(image: &[u8], options: &Options) -> Result<Self, LoadError> {
+    pub(crate) fn new(
+        image: &[u8],
+        mapping: Option<Mapping>,
+        sram_fill: u8,
+    ) -> Result<Self, LoadError> {
+        let rom = Rom::new(image)?;
+        let mapping = mapping.unwrap_or_else(|| Mapping::suggested_by(image));
+        let declared = header::save_declaration(image);
+        let eeprom = Eeprom::find(image, declared, sram_fill);
+        let is_flash = mapping != Mapping::Flat && header::asks_for_flash_mapper(image);
         let mut cartridge = Self {
-            rom: Rom::new(image)?,
+            sram: eeprom.is_none().then(|| Sram::new(declared, rom.length, sram_fill)),
+            rom,
             pages: Pages::default(),
-            mapping: options.mapping.unwrap_or_else(|| Mapping::suggested_by(image)),
+            first_bank_changed: false,
+            mapping,
             banks: [0; 8],
-            sram: Sram::from_header(image, options.sram_fill),
             sram_control: 0,
+            eeprom,
+            flash: is_flash.then(Flash::default),
         };
         cartridge.reset();
         Ok(cartridge)
@@ -142,6 +155,9 @@ impl Cartridge {
     pub(crate) fn reset(&mut self) {
         self.banks = [0, 1, 2, 3, 4, 5, 6, 7];
         self.sram_control = 0;
+        if let Some(flash) = &mut self.flash {
+            flash.control = 0;
+        }
         self.map_pages();
     }
 
@@ -149,55 +165,117 @@ impl Cartridge {
         &self.rom
     }
 
-    /// Whether a cartridge that came from a snapshot is one that `original` can become. Decoded code
-    /// relies on its first bank.
-    pub(crate) fn is_state_of(&self, original: &Self) -> bool {
-        let wiring = |cartridge: &Self| cartridge.sram.as_ref().map(Sram::addresses);
-        self.banks[0] == 0 && wiring(self) == wiring(original)
+    pub(crate) fn passes_tmss(&self) -> bool {
+        header::passes_tmss(&self.rom.bytes)
     }
 
-    /// Puts the ROM back into a cartridge that came from a snapshot.
-    pub(crate) fn insert(&mut self, rom: Rom) {
-        self.rom = rom;
+    pub(crate) fn is_valid(&self) -> bool {
+        self.sram.as_ref().is_none_or(Sram::is_valid)
+    }
+
+    /// Takes over the state of a cartridge that came from a snapshot. A chip that an older snapshot
+    /// lacks stays as it is.
+    pub(crate) fn restore(&mut self, saved: Self) {
+        (self.mapping, self.banks) = (saved.mapping, saved.banks);
+        self.sram_control = saved.sram_control;
+        self.sram = saved.sram.or(self.sram.take());
+        if let Some((eeprom, saved)) = self.eeprom.as_mut().zip(saved.eeprom) {
+            eeprom.restore(saved);
+        }
+        let is_flash =
+            self.mapping != Mapping::Flat && header::asks_for_flash_mapper(&self.rom.bytes);
+        self.flash = is_flash.then(|| saved.flash.unwrap_or_default());
         self.map_pages();
+    }
+
+    /// How much the cartridge's memories may add to a snapshot.
+    pub(crate) fn snapshot_room_bytes(&self) -> usize {
+        const WRITTEN_BANKS_BYTES: usize = 1 << 20;
+        self.save_capacity() + self.flash.as_ref().map_or(0, |_| WRITTEN_BANKS_BYTES)
     }
 
     pub(crate) fn mapping(&self) -> Mapping {
         self.mapping
     }
 
-    pub(crate) fn sram(&self) -> Option<&[u8]> {
-        Some(&self.sram.as_ref()?.bytes)
+    /// What the EEPROM or the save RAM holds.
+    pub(crate) fn save(&self) -> &[u8] {
+        let eeprom = self.eeprom.as_ref().map(Eeprom::bytes);
+        eeprom.or(self.sram.as_ref().map(Sram::bytes)).unwrap_or_default()
     }
 
-    pub(crate) fn sram_mut(&mut self) -> Option<&mut [u8]> {
-        Some(&mut self.sram.as_mut()?.bytes)
+    pub(crate) fn save_capacity(&self) -> usize {
+        if self.flash.is_some() { BANK_BYTES as usize } else { sram::WINDOW_BYTES }
+    }
+
+    pub(crate) fn load_save(&mut self, saved: &[u8]) -> Result<(), LoadError> {
+        let limit = self.save_capacity();
+        if saved.len() > limit {
+            return Err(LoadError::SramTooLarge { bytes: saved.len(), limit });
+        }
+        self.eeprom.iter_mut().for_each(|eeprom| eeprom.load(saved));
+        self.sram.iter_mut().for_each(|sram| sram.load(saved));
+        Ok(())
     }
 
     /// Save RAM above the ROM needs no switch, and such cartridges have none.
-    fn mapped_sram(&self) -> Option<&Sram> {
-        let switched_in = self.sram_control & SRAM_MAPPED != 0;
-        self.sram.as_ref().filter(|sram| switched_in || sram.addresses().start >= self.rom.length)
+    fn needs_switch(&self, sram: &Sram) -> bool {
+        sram.window().start < self.rom.length || self.flash.is_some() && sram.is_undeclared
     }
 
-    fn rom_offset(&self, address: u32) -> Option<usize> {
-        let offset = if address < BANKED_END {
-            u32::from(self.banks[(address / BANK_BYTES) as usize]) * BANK_BYTES
-                + address % BANK_BYTES
-        } else {
+    fn mapped_sram(&self) -> Option<&Sram> {
+        let switched_in = self.sram_control & SRAM_MAPPED != 0;
+        self.sram.as_ref().filter(|sram| switched_in || !self.needs_switch(sram))
+    }
+
+    fn place(&self, address: u32) -> Option<Place> {
+        let in_sram = self.mapped_sram().and_then(|sram| sram.offset_of(address));
+        in_sram.map(Place::Sram).or_else(|| self.place_in_banks(address))
+    }
+
+    fn place_in_banks(&self, address: u32) -> Option<Place> {
+        let is_moved_up = self.flash.as_ref().is_some_and(Flash::is_moved_up);
+        let address = if is_moved_up { address.checked_sub(BANKED_END)? } else { address };
+        let Some(&bank) = self.banks.get((address / BANK_BYTES) as usize) else {
             let flat_end = self.rom.length.next_multiple_of(PAGE_BYTES).min(FLAT_END);
-            (self.mapping != Mapping::Banked && address < flat_end).then_some(address)?
+            let is_flat = self.mapping != Mapping::Banked && address < flat_end;
+            return is_flat.then_some(Place::Rom(address));
         };
-        Some(offset as usize & (self.rom.bytes.len() - 1))
+        let bank_count = (self.rom.bytes.len() as u32 / BANK_BYTES).max(BATTERY_BANK + 1);
+        let (bank, in_bank) = (u32::from(bank) % bank_count, address % BANK_BYTES);
+        let has_battery =
+            self.flash.is_some() && bank == BATTERY_BANK && self.rom.length <= bank * BANK_BYTES;
+        Some(match has_battery {
+            true => Place::Sram(in_bank as usize),
+            false => Place::Rom(bank * BANK_BYTES + in_bank),
+        })
+    }
+
+    fn rom_index(&self, offset: u32) -> usize {
+        offset as usize & (self.rom.bytes.len() - 1)
+    }
+
+    fn written_page(&self, offset: u32) -> Option<&Page> {
+        self.flash.as_ref()?.written.get(&((offset / PAGE_BYTES) as u16))
     }
 
     fn map_pages(&mut self) {
-        let sram = self.mapped_sram().map_or(0..0, Sram::addresses);
+        let eeprom_page = self.eeprom.as_ref().map(|eeprom| eeprom.output_address() / PAGE_BYTES);
         self.pages = Pages(std::array::from_fn(|page| {
             let start = page as u32 * PAGE_BYTES;
-            let holds_sram = sram.start < start + PAGE_BYTES && start < sram.end;
-            self.rom_offset(start).filter(|_| !holds_sram).map_or(NOT_ROM, |offset| offset as u32)
+            // Save RAM's window is as long as a page, so it covers one end of each page that it touches.
+            match (self.place(start), self.place(start + PAGE_BYTES - 1)) {
+                (Some(Place::Rom(offset)), Some(Place::Rom(_)))
+                    if self.written_page(offset).is_none() && eeprom_page != Some(page as u32) =>
+                {
+                    self.rom_index(offset) as u32
+                }
+                _ => NOT_ROM,
+            }
         }));
+        self.first_bank_changed = (0..BANK_BYTES)
+            .step_by(PAGE_BYTES as usize)
+            .any(|start| self.page_offset(start) != self.rom_index(start));
     }
 
     /// `N` bytes, if they lie in one page that holds nothing but ROM.
@@ -225,50 +303,128 @@ impl Cartridge {
         self.pages.0[usize::from((address / PAGE_BYTES) as u8)] as usize
     }
 
-    /// Whether the page of `address` shows the ROM's own bytes of that address.
+    /// Whether the first bank, and the page of `address`, show the ROM's own bytes of their addresses.
     #[inline(always)]
     pub(crate) fn is_unswitched(&self, address: u32) -> bool {
-        self.pages.0.get((address / PAGE_BYTES) as usize) == Some(&(address - address % PAGE_BYTES))
-    }
-
-    pub(crate) fn read(&self, address: u32) -> Option<u8> {
-        let saved = self.mapped_sram().and_then(|sram| Some(sram.bytes[sram.index(address)?]));
-        saved.or_else(|| Some(self.rom.bytes[self.rom_offset(address)?]))
+        let page_start = address - address % PAGE_BYTES;
+        self.pages.0.get((address / PAGE_BYTES) as usize) == Some(&page_start)
+            && !self.first_bank_changed
     }
 
     /// Whether the cartridge completes an access here, even one that changes nothing.
     pub(crate) fn answers(&self, address: u32) -> bool {
-        self.rom_offset(address).is_some()
+        self.place(address).is_some()
     }
 
-    pub(crate) fn write(&mut self, address: u32, value: u8) {
-        if self.sram_control & SRAM_READ_ONLY == 0 {
-            self.write_sram(address, value);
+    /// Whether this address holds ROM or RAM, now or after a switch. A mere repeat of the ROM is neither.
+    pub(crate) fn is_memory(&self, address: u32) -> bool {
+        let is_sram = self.sram.as_ref().is_some_and(|sram| sram.window().contains(&address));
+        let rom_end = match self.mapping {
+            _ if self.flash.is_some() => BANKED_END,
+            Mapping::Banked => self.rom.length.min(BANKED_END),
+            _ => self.rom.length.min(FLAT_END),
+        };
+        is_sram || address < rom_end
+    }
+
+    pub(crate) fn read(&self, address: u32) -> Option<u8> {
+        let from_eeprom = self.eeprom.as_ref().and_then(|eeprom| eeprom.read(address));
+        from_eeprom.or_else(|| match self.place(address)? {
+            Place::Rom(offset) => Some(self.read_rom(offset)),
+            Place::Sram(offset) => {
+                let sram = self.sram.as_ref()?;
+                // Where save RAM has no byte so far, ROM shows through. Knuckles in Sonic 2 sets the
+                // switch for another purpose, and goes on reading ROM there.
+                Some(sram.get(offset).unwrap_or_else(|| match self.place_in_banks(address) {
+                    Some(Place::Rom(offset)) if offset < self.rom.length => self.read_rom(offset),
+                    _ => sram.fill(),
+                }))
+            }
+        })
+    }
+
+    fn read_rom(&self, offset: u32) -> u8 {
+        match self.written_page(offset) {
+            Some(page) => page[(offset % PAGE_BYTES) as usize],
+            None => self.rom.bytes[self.rom_index(offset)],
         }
     }
 
-    /// Returns whether there is save RAM at `address`.
-    pub(crate) fn write_sram(&mut self, address: u32, value: u8) -> bool {
-        let index = self.mapped_sram().and_then(|sram| sram.index(address));
-        index.zip(self.sram_mut()).map(|(index, bytes)| bytes[index] = value).is_some()
-    }
-
-    /// Changes this machine's own copy of the ROM. Returns whether anything changed.
-    pub(crate) fn overwrite_rom(&mut self, address: u32, value: u8) -> bool {
-        let offset = self.rom_offset(address).filter(|&offset| self.rom.bytes[offset] != value);
-        offset.map(|offset| Arc::make_mut(&mut self.rom.bytes)[offset] = value).is_some()
-    }
-
-    /// A write to $A13000 to $A130FF, of which `register` is the low byte.
-    pub(crate) fn write_register(&mut self, register: u8, value: u8) {
-        let setting = match register | 1 {
-            0xF1 => &mut self.sram_control,
-            0xF3.. if self.mapping != Mapping::Flat => {
-                &mut self.banks[usize::from(register >> 1 & 7)]
-            }
-            _ => return,
+    pub(crate) fn write(&mut self, address: u32, value: u8) {
+        if let Some(eeprom) = &mut self.eeprom {
+            return eeprom.write(address, value);
+        }
+        let is_writable = match self.mapped_sram().and_then(|sram| sram.offset_of(address)) {
+            Some(_) => self.sram_control & SRAM_READ_ONLY == 0,
+            None => self.flash.as_ref().is_some_and(Flash::is_writable),
         };
-        if std::mem::replace(setting, value) != value {
+        match self.place(address).filter(|_| is_writable) {
+            Some(Place::Sram(offset)) => self.write_sram(offset, value),
+            Some(Place::Rom(offset)) => self.write_flash(offset, value),
+            None => {}
+        }
+    }
+
+    fn write_sram(&mut self, offset: usize, value: u8) {
+        self.sram.iter_mut().for_each(|sram| sram.set(offset, value));
+    }
+
+    fn write_flash(&mut self, offset: u32, value: u8) {
+        let (rom_start, in_page) =
+            (self.rom_index(offset - offset % PAGE_BYTES), (offset % PAGE_BYTES) as usize);
+        let Some(Flash { written, .. }) = &mut self.flash else { return };
+        let pages_before = written.len();
+        let page = written.entry((offset / PAGE_BYTES) as u16).or_insert_with(|| {
+            let mut page = Page::default();
+            page.copy_from_slice(&self.rom.bytes[rom_start..][..PAGE_BYTES as usize]);
+            page
+        });
+        page[in_page] = value;
+        if written.len() > pages_before {
+            self.map_pages();
+        }
+    }
+
+    /// Changes a byte whatever protects it. Returns whether that changed this machine's own copy of the ROM.
+    pub(crate) fn poke(&mut self, address: u32, value: u8) -> bool {
+        match self.place(address) {
+            Some(Place::Sram(offset)) => self.write_sram(offset, value),
+            Some(Place::Rom(offset)) if self.written_page(offset).is_some() => {
+                self.write_flash(offset, value)
+            }
+            Some(Place::Rom(offset)) if self.read_rom(offset) != value => {
+                let index = self.rom_index(offset);
+                Arc::make_mut(&mut self.rom.bytes)[index] = value;
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// A read of $A13000 to $A130FF, of which `register` is the low byte.
+    pub(crate) fn read_register(&self, register: u8) -> Option<u16> {
+        self.flash.as_ref()?.read_register(register & !1)
+    }
+
+    /// A write there that includes an odd address. Only a word has an even `register`.
+    pub(crate) fn write_register(&mut self, register: u8, value: u16) {
+        let settings = |this: &Self| {
+            (this.banks, this.sram_control, this.flash.as_ref().map(|flash| flash.control))
+        };
+        let before = settings(self);
+        match (&mut self.flash, register) {
+            (Some(flash), flash::CONTROL) if value & flash::CONTROL_KEY != 0 => {
+                (flash.control, self.banks[0]) = (value, value as u8);
+            }
+            (Some(flash), ..0xF0) => flash.write_arithmetic_register(register & !1, value),
+            (_, 0xF0 | 0xF1) => self.sram_control = value as u8,
+            (_, 0xF2..) if self.mapping != Mapping::Flat => {
+                self.banks[usize::from(register >> 1 & 7)] = value as u8;
+            }
+            _ => {}
+        }
+        if settings(self) != before {
             self.map_pages();
         }
     }

@@ -10,25 +10,13 @@ mod flags;
 
 use serde::{Deserialize, Serialize};
 
+use crate::registers::Registers;
 use flags::Flags;
 
 const TRACE: u16 = 0x8000;
 const SUPERVISOR: u16 = 0x2000;
 pub(crate) const INTERRUPT_MASK: u16 = 0x0700;
 pub(crate) const STACK_POINTER: usize = 15;
-
-/// The registers of the 68000.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Registers {
-    /// The data registers.
-    pub d: [u32; 8],
-    /// The address registers; the last is the stack pointer in use.
-    pub a: [u32; 8],
-    /// The address of the next instruction.
-    pub pc: u32,
-    /// The status register.
-    pub sr: u16,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Activity {

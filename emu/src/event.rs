@@ -43,8 +43,10 @@ pub struct Fault {
     pub address: Option<u32>,
     /// The frame in which it happened, counted from 1.
     pub frame: u64,
-    /// The registers before the instruction.
+    /// The 68000's registers before the instruction; all zero for a fault of the Z80.
     pub registers: Registers,
+    /// Whether it was the Z80's instruction, so that `pc` is an address of the Z80.
+    pub on_z80: bool,
 }
 
 /// The ways in which a program can go wrong.
@@ -115,9 +117,13 @@ impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}", self.kind)?;
         if let Some(address) = self.address {
-            write!(formatter, " at ${address:06X}")?;
+            let digits = if self.on_z80 { 4 } else { 6 };
+            write!(formatter, " at ${address:0digits$X}")?;
         }
-        write!(formatter, " (PC ${:06X}, frame {})", self.pc, self.frame)
+        match self.on_z80 {
+            true => write!(formatter, " (Z80 PC ${:04X}, frame {})", self.pc, self.frame),
+            false => write!(formatter, " (PC ${:06X}, frame {})", self.pc, self.frame),
+        }
     }
 }
 

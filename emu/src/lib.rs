@@ -17,6 +17,7 @@
 //! # Ok::<(), mdspiral_emu::LoadError>(())
 //! ```
 
+mod access;
 mod bus;
 mod cartridge;
 mod clock;
@@ -32,16 +33,18 @@ mod pad;
 mod picture;
 mod ram;
 mod region;
+mod registers;
 mod sound;
 mod vdp;
 
+pub use access::Access;
 pub use cartridge::{LoadError, Mapping};
-pub use cpu::Registers;
 pub use event::{Event, Fault, FaultKind};
 pub use machine::{CallError, Machine, SnapshotError, Step, StepKind};
-pub use observer::{Access, Breakpoints, Coverage, Hit};
+pub use observer::{Breakpoints, Coverage, Hit};
 pub use options::Options;
 pub use pad::{Buttons, PadKind};
 pub use picture::Picture;
 pub use region::Region;
+pub use registers::Registers;
 pub use sound::SAMPLE_RATE_HZ;

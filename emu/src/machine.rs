@@ -7,7 +7,7 @@ mod snapshot;
 mod step;
 
 use crate::bus::Bus;
-use crate::cartridge::{Cartridge, MAX_SRAM_BYTES};
+use crate::cartridge::Cartridge;
 use crate::cpu::Cpu;
 use crate::cpu::exact::Exact;
 use crate::cpu::fast::Code;
@@ -41,7 +41,11 @@ impl Machine {
     /// Switches on a console with `rom`, a raw image, in its slot.
     pub fn new(rom: &[u8], options: &Options) -> Result<Self, LoadError> {
         let region = options.region.unwrap_or_else(|| Region::from_header(rom));
-        let bus = Bus::new(Cartridge::new(rom, options)?, region, options);
+        let cartridge = Cartridge::new(rom, options.mapping, options.sram_fill)?;
+        if options.tmss && !cartridge.passes_tmss() {
+            return Err(LoadError::RefusedByTmss);
+        }
+        let bus = Bus::new(cartridge, region, options);
         let mut machine = Self {
             region,
             cpu: Cpu::default(),
@@ -135,6 +139,15 @@ impl Machine {
         self.cpu.restore(registers);
     }
 
+    /// Whether a 68000 address is memory: ROM within its size, save RAM where it is declared or
+    /// would appear, Z80 RAM or work RAM.
+    pub fn is_memory(&self, address: u32) -> bool {
+        let address = address & ADDRESS_MASK;
+        is_ram(address)
+            || Z80_RAM.contains(&address)
+            || self.bus.memory.cartridge.is_memory(address)
+    }
+
     /// The byte of ROM, save RAM, Z80 RAM or work RAM at a 68000 address. Anywhere else gives 0.
     #[inline]
     pub fn peek(&self, address: u32) -> u8 {
@@ -159,9 +172,7 @@ impl Machine {
             self.bus.run_z80();
             let z80_ram = self.bus.sound.ram_mut();
             z80_ram[address as usize % z80_ram.len()] = value;
-        } else if !memory.cartridge.write_sram(address, value)
-            && memory.cartridge.overwrite_rom(address, value)
-        {
+        } else if memory.cartridge.poke(address, value) {
             self.code = Code::new(memory);
         }
     }
@@ -171,21 +182,20 @@ impl Machine {
         &self.bus.memory.ram[..]
     }
 
-    /// Save RAM, if the header declares any: one byte for each address of its range, from the even
-    /// address at its start.
+    /// The saved game: an EEPROM's bytes, or one byte for each address of save RAM from the even
+    /// address at its start. Save RAM that the header does not declare appears when it is first written.
     pub fn sram(&self) -> Option<&[u8]> {
-        self.bus.memory.cartridge.sram()
+        Some(self.bus.memory.cartridge.save()).filter(|bytes| !bytes.is_empty())
+    }
+
+    /// The length that [`Machine::sram`] may grow to: 64 KiB, or 512 KiB on a flash cartridge.
+    pub fn sram_capacity(&self) -> usize {
+        self.bus.memory.cartridge.save_capacity()
     }
 
     /// Loads what [`Machine::sram`] gave. Other emulators trim or pad their files, so any length up
-    /// to 64 KiB is taken.
+    /// to the capacity is taken.
     pub fn load_sram(&mut self, saved: &[u8]) -> Result<(), LoadError> {
-        let sram = self.bus.memory.cartridge.sram_mut().ok_or(LoadError::NoSram)?;
-        if saved.len() > MAX_SRAM_BYTES {
-            return Err(LoadError::SramTooLarge(saved.len()));
-        }
-        let length = saved.len().min(sram.len());
-        sram[..length].copy_from_slice(&saved[..length]);
-        Ok(())
+        self.bus.memory.cartridge.load_save(saved)
     }
 }

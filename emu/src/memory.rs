@@ -1,7 +1,5 @@
 //! The part of the 68000's address space that is only memory: work RAM and the cartridge.
 
-use serde::{Deserialize, Serialize};
-
 use crate::cartridge::Cartridge;
 use crate::ram::Ram;
 use crate::vdp::DmaSource;
@@ -11,7 +9,7 @@ pub(crate) const ADDRESS_MASK: u32 = 0xFF_FFFF;
 pub(crate) const RAM_START: u32 = 0xE0_0000;
 pub(crate) const RAM_BYTES: usize = 0x1_0000;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Memory {
     pub(crate) ram: Ram<RAM_BYTES>,
     pub(crate) cartridge: Cartridge,

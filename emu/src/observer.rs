@@ -1,14 +1,13 @@
 //! Watching the 68000 at full speed. None of this is part of a machine's state, or changes it.
 
-mod access;
+mod access_log;
 mod breakpoints;
 mod coverage;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use access::Access;
-pub(crate) use access::AccessLog;
+pub(crate) use access_log::AccessLog;
 pub use breakpoints::{Breakpoints, Hit};
 pub(crate) use breakpoints::{READ, WRITTEN, Watch};
 pub use coverage::Coverage;

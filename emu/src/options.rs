@@ -14,7 +14,8 @@ pub struct Options {
     pub sram_fill: u8,
     /// What is plugged into the two ports: 3-button pads by default.
     pub pads: [PadKind; 2],
-    /// Builds a later console, which locks up if the VDP is used before `SEGA` is written to $A14000.
+    /// Builds a later console, which needs `SEGA` in the header, and locks up if the VDP is used
+    /// before `SEGA` is written to $A14000.
     pub tmss: bool,
     /// Runs decoded 68000 code and skips waiting loops. On by default; results are the same either way.
     pub shortcuts: bool,

@@ -80,6 +80,7 @@ mod tests {
             ("   E", Region::Europe),
             ("J  U", Region::Americas),
             ("Europe", Region::Europe),
+            ("   E", Region::Europe),
             ("F", Region::Americas),
             ("1", Region::Japan),
             ("A", Region::Europe),

@@ -12,7 +12,7 @@ mod z80;
 
 use serde::{Deserialize, Serialize};
 
-use address_space::{Devices, RAM_BYTES, Z80Bus};
+use address_space::{Devices, LOCK_UP_CYCLES, RAM_BYTES, Z80Bus};
 use z80::Z80;
 
 /// Stereo samples a second in the console's sound output.
@@ -28,6 +28,19 @@ const MAX_BACKLOG_MCLK: u64 = 1 << 26;
 pub(crate) trait MainBus {
     fn read(&mut self, address: u32, now_mclk: u64) -> u8;
     fn write(&mut self, address: u32, value: u8, now_mclk: u64);
+
+    /// Whether a console would wait for this access for ever. None below $800000 does that.
+    fn locks_up(&self, _address: u32, _is_write: bool) -> bool {
+        false
+    }
+}
+
+/// An access by the Z80 that freezes a console. Here it runs on.
+#[derive(Clone, Copy)]
+pub(crate) struct Z80LockUp {
+    pub(crate) pc: u16,
+    /// The Z80's own address or, for its window, the 68000's.
+    pub(crate) address: u32,
 }
 
 /// The board. Call [`SoundBoard::run_until`] before anything that reads or changes it.
@@ -44,6 +57,8 @@ pub(crate) struct SoundBoard {
     /// A setting, not state: see [`SoundBoard::set_shortcuts`].
     #[serde(skip)]
     shortcuts: bool,
+    #[serde(skip)]
+    lock_up: Option<Z80LockUp>,
 }
 
 impl SoundBoard {
@@ -58,6 +73,7 @@ impl SoundBoard {
             reset_held: false,
             master_clock_hz,
             shortcuts,
+            lock_up: None,
         };
         board.reset(0);
         board
@@ -85,14 +101,25 @@ impl SoundBoard {
             self.z80.resume_at(
                 self.z80.cycle().max(limit.saturating_sub(MAX_BACKLOG_MCLK / MCLK_PER_Z80_CYCLE)),
             );
-            self.z80.run(
-                &mut Z80Bus::new(&mut self.devices, main),
-                limit,
-                self.interrupt_end_cycle,
-                self.shortcuts,
-            );
+            self.run_z80(limit, main);
         }
         self.synced_cycle = limit;
+    }
+
+    /// An access that locks up ends a run at once, so that we know its instruction.
+    fn run_z80(&mut self, limit: u64, main: &mut dyn MainBus) {
+        loop {
+            let mut bus = Z80Bus::new(&mut self.devices, main);
+            self.z80.run(&mut bus, limit, self.interrupt_end_cycle, self.shortcuts);
+            let Some(address) = bus.lock_up_address else { return };
+            self.z80.resume_at(self.z80.cycle() - LOCK_UP_CYCLES);
+            self.lock_up.get_or_insert(Z80LockUp { pc: self.z80.instruction_pc(), address });
+        }
+    }
+
+    /// The first lock-up since this was last asked.
+    pub(crate) fn take_lock_up(&mut self) -> Option<Z80LockUp> {
+        self.lock_up.take()
     }
 
     /// How long the Z80 has kept the 68000 off its bus since this was last asked.

@@ -226,7 +226,7 @@ extern "C" fn retro_get_memory_size(id: c_uint) -> usize {
 fn with_memory<T>(id: c_uint, action: impl FnOnce(&Mirror) -> T) -> Option<T> {
     with_session(|session| match id {
         abi::MEMORY_SYSTEM_RAM => Some(action(&session.mirrors().work_ram)),
-        abi::MEMORY_SAVE_RAM => session.mirrors().save_ram.as_ref().map(action),
+        abi::MEMORY_SAVE_RAM => Some(action(&session.mirrors().save_ram)),
         _ => None,
     })?
 }

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use mdspiral_emu::Machine;
+use mdspiral_emu::{Machine, Options};
 
 use crate::abi::host_offset;
 
@@ -13,8 +13,8 @@ const WORK_RAM: u32 = 0xFF_0000;
 pub(crate) struct Mirror(Vec<Cell<u8>>);
 
 impl Mirror {
-    fn of_size(bytes: &[u8]) -> Self {
-        Self(vec![Cell::new(0); bytes.len()])
+    fn of_size(bytes: usize) -> Self {
+        Self(vec![Cell::new(0); bytes])
     }
 
     pub(crate) fn pointer(&self) -> *mut u8 {
@@ -28,14 +28,15 @@ impl Mirror {
 
 pub(crate) struct Mirrors {
     pub(crate) work_ram: Mirror,
-    pub(crate) save_ram: Option<Mirror>,
+    /// Every cartridge has one, as a game may save without declaring that it does.
+    pub(crate) save_ram: Mirror,
 }
 
 impl Mirrors {
     pub(crate) fn new(machine: &Machine) -> Self {
         let mirrors = Self {
-            work_ram: Mirror::of_size(machine.work_ram()),
-            save_ram: machine.sram().map(Mirror::of_size),
+            work_ram: Mirror::of_size(machine.work_ram().len()),
+            save_ram: Mirror::of_size(machine.sram_capacity()),
         };
         mirrors.copy_from(machine);
         mirrors
@@ -45,9 +46,7 @@ impl Mirrors {
         for (offset, &byte) in machine.work_ram().iter().enumerate() {
             self.work_ram.0[host_offset(offset)].set(byte);
         }
-        if let (Some(mirror), Some(save_ram)) = (&self.save_ram, machine.sram()) {
-            mirror.0.iter().zip(save_ram).for_each(|(cell, &byte)| cell.set(byte));
-        }
+        self.save_ram.0.iter().zip(padded_save(machine)).for_each(|(cell, byte)| cell.set(byte));
     }
 
     /// Passes on what the front end has written, and returns whether there was anything.
@@ -60,10 +59,14 @@ impl Mirrors {
             .collect();
         edits.iter().for_each(|&offset| machine.poke(WORK_RAM + offset as u32, mirrored(offset)));
 
-        let saved: Option<Vec<u8>> =
-            self.save_ram.as_ref().map(|mirror| mirror.0.iter().map(Cell::get).collect());
-        let saved = saved.filter(|saved| machine.sram() != Some(saved));
-        let loaded_save = saved.is_some_and(|saved| machine.load_sram(&saved).is_ok());
+        let saved: Vec<u8> = self.save_ram.0.iter().map(Cell::get).collect();
+        let loaded_save = saved != padded_save(machine) && machine.load_sram(&saved).is_ok();
         loaded_save || !edits.is_empty()
     }
+}
+
+fn padded_save(machine: &Machine) -> Vec<u8> {
+    let mut bytes = machine.sram().unwrap_or_default().to_vec();
+    bytes.resize(machine.sram_capacity(), Options::default().sram_fill);
+    bytes
 }

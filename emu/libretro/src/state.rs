@@ -12,8 +12,7 @@ use mdspiral_emu::{Machine, SnapshotError};
 use crate::recording::Fingerprint;
 
 const SIGNATURE: [u8; 4] = *b"MDS\x01";
-/// A snapshot's numbers take more bytes as they grow, by a few KiB in all.
-const SPARE_BYTES: usize = 32 * 1024;
+const HEADER_BYTES: usize = 12;
 
 pub(crate) struct State<'a> {
     pub(crate) fingerprint: Fingerprint,
@@ -23,7 +22,7 @@ pub(crate) struct State<'a> {
 impl<'a> State<'a> {
     /// The size that any state of this machine fits in.
     pub(crate) fn room_bytes(machine: &Machine) -> usize {
-        machine.save_snapshot().len() + SPARE_BYTES
+        HEADER_BYTES + machine.snapshot_room_bytes()
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {

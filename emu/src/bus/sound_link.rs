@@ -6,10 +6,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bus, LockUp, PSG_PORTS, on_both_halves};
+use super::{Bus, COUNTER_PORTS, Device, LockUp, PSG_PORTS, on_both_halves};
 use crate::clock::MCLK_PER_CPU_CYCLE;
+use crate::event::{Event, Fault, FaultKind};
 use crate::memory::{Memory, is_ram};
-use crate::sound::MainBus;
+use crate::registers::Registers;
+use crate::sound::{MainBus, Z80LockUp};
 use crate::vdp::Vdp;
 
 const MCLK_PER_LINE: u64 = 3420;
@@ -56,6 +58,7 @@ impl Bus {
     pub(crate) fn run_z80(&mut self) -> u64 {
         let now_mclk = self.clock.now_mclk();
         let mut window = Z80Window {
+            vdp_unlocked: self.is_vdp_unlocked(),
             memory: &mut self.memory,
             vdp: &mut self.vdp,
             latest_mclk: now_mclk,
@@ -76,8 +79,23 @@ impl Bus {
         if stolen_mclk > 0 {
             self.sound_link.shares_bus_until_mclk = now_mclk + SHARED_BUS_MEMORY_MCLK;
             self.stall(stolen_mclk);
+            if let Some(lock_up) = self.sound.take_lock_up() {
+                self.report_z80_lock_up(lock_up);
+            }
         }
         now_mclk
+    }
+
+    #[cold]
+    fn report_z80_lock_up(&mut self, Z80LockUp { pc, address }: Z80LockUp) {
+        self.events.push(Event::Fault(Fault {
+            kind: FaultKind::LockUp,
+            pc: pc.into(),
+            address: Some(address),
+            frame: self.frame(),
+            registers: Registers::default(),
+            on_z80: true,
+        }));
     }
 
     /// Comes before a VDP access, and returns its time.
@@ -148,6 +166,7 @@ struct Z80Window<'a> {
     /// The Z80's last instruction may end after the 68000's time, which the VDP must not pass.
     latest_mclk: u64,
     used_vdp: bool,
+    vdp_unlocked: bool,
 }
 
 impl Z80Window<'_> {
@@ -163,6 +182,17 @@ fn vdp_port(address: u32) -> Option<u32> {
 }
 
 impl MainBus for Z80Window<'_> {
+    fn locks_up(&self, address: u32, is_write: bool) -> bool {
+        let port = address & 0x1F;
+        match Device::at(address, &self.memory.cartridge, self.vdp_unlocked) {
+            Ok(Device::Vdp) if is_write => COUNTER_PORTS.contains(&port),
+            Ok(Device::Vdp) => !self.vdp.answers_read(port),
+            // The Z80 would wait for its own bus.
+            Ok(Device::Z80Space) | Err(LockUp) => true,
+            Ok(_) => false,
+        }
+    }
+
     fn read(&mut self, address: u32, now_mclk: u64) -> u8 {
         const UNDRIVEN: u8 = 0xFF;
         match vdp_port(address) {

@@ -149,6 +149,7 @@ impl Exact {
                 address,
                 frame,
                 registers: before.snapshot(),
+                on_z80: false,
             }));
         };
         if let Some(address) = port.lock_up_address {

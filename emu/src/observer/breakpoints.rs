@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::access::{Access, AccessLog, without_mirrors};
+use super::AccessLog;
+use crate::access::{Access, without_mirrors};
 use crate::memory::{ADDRESS_MASK, RAM_BYTES, RAM_START, is_ram};
 
 pub(crate) const READ: u8 = 1;

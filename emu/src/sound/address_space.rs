@@ -20,12 +20,16 @@ const VDP: u16 = 0x7F00;
 const WINDOW: u16 = 0x8000;
 
 const VDP_ON_MAIN_BUS: u32 = 0xC0_0000;
-const PSG_PORTS: [u16; 4] = [0x7F11, 0x7F13, 0x7F15, 0x7F17];
+const PSG_PORTS: [u32; 4] = [0xC0_0011, 0xC0_0013, 0xC0_0015, 0xC0_0017];
+/// Below this, the console itself ends every access.
+const ALWAYS_ANSWERED_END: u32 = 0x80_0000;
 const BANK_BITS: u32 = 9;
 
 /// What an access to the 68000's bus costs each processor, on average.
 const Z80_WAIT_CYCLES: u64 = 3;
 const STOLEN_MCLK: u32 = 11 * 7;
+/// A wait that is longer than any run of the Z80.
+pub(super) const LOCK_UP_CYCLES: u64 = 1 << 32;
 
 /// What both processors can reach.
 #[derive(Clone, Serialize, Deserialize)]
@@ -114,11 +118,13 @@ pub(super) struct Z80Bus<'a> {
     devices: &'a mut Devices,
     main: &'a mut dyn MainBus,
     steady_until: u64,
+    /// Once this is set, the Z80's time is `LOCK_UP_CYCLES` ahead.
+    pub(super) lock_up_address: Option<u32>,
 }
 
 impl<'a> Z80Bus<'a> {
     pub(super) fn new(devices: &'a mut Devices, main: &'a mut dyn MainBus) -> Self {
-        Z80Bus { devices, main, steady_until: u64::MAX }
+        Z80Bus { devices, main, steady_until: u64::MAX, lock_up_address: None }
     }
 
     /// Returns the value, and the cycle after any wait.
@@ -127,6 +133,9 @@ impl<'a> Z80Bus<'a> {
     fn read_device(&mut self, address: u16, cycle: u64) -> (u8, u64) {
         if address >= VDP {
             let cycle = self.borrow_main_bus(cycle);
+            if self.locks_up(address, false) {
+                return (FLOATING_BUS, self.note_lock_up(address, cycle));
+            }
             return (self.main.read(self.main_address(address), cycle * MCLK_PER_Z80_CYCLE), cycle);
         }
         let now_mclk = cycle * MCLK_PER_Z80_CYCLE;
@@ -143,19 +152,44 @@ impl<'a> Z80Bus<'a> {
             return self.write_main_bus(address, value, cycle);
         }
         self.steady_until = 0;
-        self.devices.write(address, value, cycle * MCLK_PER_Z80_CYCLE);
+        // The chips must not see the time that a lock-up has added.
+        if self.lock_up_address.is_none() {
+            self.devices.write(address, value, cycle * MCLK_PER_Z80_CYCLE);
+        }
         cycle
     }
 
     #[inline(never)]
     fn write_main_bus(&mut self, address: u16, value: u8, cycle: u64) -> u64 {
         let cycle = self.borrow_main_bus(cycle);
-        if PSG_PORTS.contains(&address) {
+        if self.locks_up(address, true) {
+            return self.note_lock_up(address, cycle);
+        }
+        if PSG_PORTS.contains(&self.main_address(address)) {
             self.devices.write_psg(value, cycle * MCLK_PER_Z80_CYCLE);
         } else {
             self.main.write(self.main_address(address), value, cycle * MCLK_PER_Z80_CYCLE);
         }
         cycle
+    }
+
+    /// After a lock-up, the rest of that instruction reaches nothing either.
+    #[inline]
+    fn locks_up(&self, address: u16, is_write: bool) -> bool {
+        let address = self.main_address(address);
+        self.lock_up_address.is_some()
+            || address >= ALWAYS_ANSWERED_END && self.main.locks_up(address, is_write)
+    }
+
+    /// Returns the cycle after the wait.
+    #[cold]
+    fn note_lock_up(&mut self, address: u16, cycle: u64) -> u64 {
+        if self.lock_up_address.is_some() {
+            return cycle;
+        }
+        let shown = if address < WINDOW { address.into() } else { self.main_address(address) };
+        self.lock_up_address = Some(shown);
+        cycle + LOCK_UP_CYCLES
     }
 
     /// Returns the cycle at which the Z80 has the bus.

@@ -66,6 +66,6 @@ impl Rig {
     }
 
     fn snapshot(&self) -> Vec<u8> {
-        postcard::to_extend(&self.board, Vec::new()).unwrap()
+        rmp_serde::to_vec(&self.board).unwrap()
     }
 }

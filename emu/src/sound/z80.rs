@@ -50,6 +50,9 @@ pub(super) struct Z80 {
     refresh: u8,
     cycle: u64,
     next: Next,
+    /// Where the last instruction of the last run began.
+    #[serde(skip)]
+    instruction_pc: u16,
 }
 
 /// What the next opcode fetch is for.
@@ -71,6 +74,10 @@ impl Z80 {
     /// When the next instruction starts.
     pub(super) fn cycle(&self) -> u64 {
         self.cycle
+    }
+
+    pub(super) fn instruction_pc(&self) -> u16 {
+        self.instruction_pc
     }
 
     /// Lets time pass with the processor stopped.

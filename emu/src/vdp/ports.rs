@@ -98,6 +98,15 @@ impl Vdp {
         }
     }
 
+    /// A read of the PSG, or of the data port without a read command, never ends.
+    pub(crate) fn answers_read(&self, port: u32) -> bool {
+        match port {
+            0x00..=0x03 => self.command.code & 0b11 == 0,
+            0x10..=0x17 => false,
+            _ => true,
+        }
+    }
+
     /// Writes a port, and returns when the writer may go on: a full FIFO or a DMA holds it up.
     #[inline]
     pub(crate) fn write(

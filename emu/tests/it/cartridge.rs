@@ -1,5 +1,8 @@
 //! Mapping, save RAM, regions and byte order.
 
+mod flash;
+mod saves;
+
 use mdspiral_emu::{LoadError, Machine, Mapping, Options, Region};
 
 use crate::support::{bytes, options, rom, run, run_rom, words};
@@ -95,8 +98,6 @@ fn sram_carries_over_to_another_machine() {
     machine.load_sram(&saved).unwrap();
     machine.run_frame();
     assert_eq!(bytes(&machine), [9]);
-    assert_eq!(machine.load_sram(&vec![0; MIB]), Err(LoadError::SramTooLarge(MIB)));
-    assert_eq!(run("", 0).load_sram(&saved), Err(LoadError::NoSram));
 }
 
 #[test]

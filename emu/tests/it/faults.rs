@@ -1,6 +1,6 @@
 //! Faults and debug output reach the caller as values.
 
-use mdspiral_emu::{Event, FaultKind};
+use mdspiral_emu::{Event, FaultKind, LoadError, Machine};
 
 use crate::support::{bytes, faults, options, rom, run, run_rom, words};
 
@@ -78,6 +78,64 @@ fn tmss_locks_the_vdp_until_it_gets_its_key() {
     let mut machine = run_rom(&rom, &options(|options| options.tmss = true), 1);
     assert_eq!(faults(&mut machine).iter().map(|fault| fault.pc).collect::<Vec<_>>(), [FIRST]);
     assert_eq!(bytes(&machine), [0xA1]);
+}
+
+#[test]
+fn tmss_starts_only_a_rom_with_its_name_in_the_header() {
+    let refusal = |name: &[u8; 5], tmss| {
+        let mut rom = rom("");
+        rom[0x100..0x105].copy_from_slice(name);
+        Machine::new(&rom, &options(|options| options.tmss = tmss)).err()
+    };
+    assert_eq!([refusal(b"SEGA ", true), refusal(b" SEGA", true)], [None, None]);
+    assert_eq!(refusal(b"SONIC", true), Some(LoadError::RefusedByTmss));
+    assert_eq!(refusal(b"SONIC", false), None);
+}
+
+/// The faults of a Z80 that runs `code` from address 1, with its window at `window`.
+fn z80_faults(window: u32, code: &str) -> Vec<String> {
+    let program = format!(
+        "
+        move.w  #$100,$A11100
+        move.w  #$100,$A11200
+        move.w  #{window}>>15,d1
+        moveq   #8,d0
+@bank:  move.b  d1,$A06000
+        lsr.w   #1,d1
+        dbf     d0,@bank
+        lea     Code(pc),a0
+        lea     $A00001,a1
+        moveq   #15,d0
+@load:  move.b  (a0)+,(a1)+
+        dbf     d0,@load
+        move.w  #$4000,VDP_CONTROL
+        move.w  #0,$A11100
+        bra.s   Done
+Code:   dc.b    {code},$76"
+    );
+    faults(&mut run(&program, 2)).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn an_access_by_the_z80_that_would_lock_up_is_reported_with_its_pc() {
+    let cases = [
+        (0, "$3A,$11,$7F", "$7F11 (Z80 PC $0001"), // ld a,($7F11), the PSG
+        (0, "$3A,$00,$7F", "$7F00 (Z80 PC $0001"), // the data port, set for writing
+        (0, "$22,$08,$7F", "$7F08 (Z80 PC $0001"), // ld ($7F08),hl, the counters
+        (0, "$21,$20,$7F,$34", "$7F20 (Z80 PC $0004"), // inc (hl), beyond the ports
+        (0, "$DD,$21,$00,$7F,$DD,$7E,$15", "$7F15 (Z80 PC $0005"), // ld a,(ix+$15)
+        (0xA0_0000, "$3A,$02,$80", "$A00002 (Z80 PC $0001"), // its own RAM, through the window
+        (0x80_0000, "$32,$00,$80", "$800000 (Z80 PC $0001"),
+    ];
+    for (window, code, place) in cases {
+        let expected = format!("access that locks up a console at {place}, frame 1)");
+        assert_eq!(z80_faults(window, code), [expected]);
+    }
+    // A write to the PSG, and reads of the status, the counters, the pads and vacant space.
+    let harmless = "$32,$11,$7F,$3A,$05,$7F,$3A,$08,$7F,$3A,$03,$80";
+    assert!(
+        z80_faults(0xA1_0000, harmless).is_empty() && z80_faults(0x40_0000, harmless).is_empty()
+    );
 }
 
 #[test]

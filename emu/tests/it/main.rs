@@ -6,6 +6,7 @@ mod observing;
 mod pads;
 mod public_programs;
 mod random_programs;
+mod released;
 mod shortcuts;
 mod snapshots;
 mod sound;

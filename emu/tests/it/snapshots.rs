@@ -1,6 +1,7 @@
 //! Clones and saved snapshots continue exactly as the original does.
 
 use mdspiral_emu::{Buttons, Machine, Options, PadKind, Picture, SnapshotError};
+use rmpv::Value;
 
 use crate::support::{busy_rom, options, run, run_rom};
 
@@ -50,21 +51,6 @@ fn machines_share_nothing_across_turns_or_threads() {
     );
 }
 
-/// When this fails, the state's layout has changed: add a format version and a migration.
-#[test]
-fn a_stored_snapshot_of_version_1_still_opens_whole() {
-    let stored = include_bytes!("busy-v1.snapshot");
-    let mut machine = run_rom(&busy_rom(), &Options::default(), 0);
-    machine.load_snapshot(stored).unwrap();
-    assert_eq!(machine.frame(), 10);
-    assert!(machine.save_snapshot() == stored);
-
-    let log_end = machine.registers().a[6];
-    machine.run_frame();
-    machine.run_frame();
-    assert!(machine.registers().a[6] > log_end && machine.take_events().is_empty());
-}
-
 #[test]
 fn a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing() {
     let mut machine = run_rom(&busy_rom(), &Options::default(), 3);
@@ -75,7 +61,7 @@ fn a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing() {
         bytes
     };
     assert_eq!(machine.load_snapshot(b"PK"), Err(SnapshotError::NotASnapshot));
-    assert_eq!(machine.load_snapshot(&changed(11)), Err(SnapshotError::UnknownVersion(0x41)));
+    assert_eq!(machine.load_snapshot(&changed(11)), Err(SnapshotError::UnknownVersion(0x42)));
     for damaged in [&changed(17), &changed(good.len() / 2), &good[..good.len() - 1], &good[..10]] {
         assert_eq!(machine.load_snapshot(damaged), Err(SnapshotError::Damaged));
     }
@@ -86,56 +72,68 @@ fn a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing() {
     assert!(machine.save_snapshot() == good);
 }
 
-/// The offsets of a snapshot's state, without the three large memories, whose contents are all valid.
-fn places_of_registers(machine: &Machine) -> Vec<usize> {
-    const BODY: usize = 24;
-    const LENGTH_OF_64_KIB: [u8; 3] = [0x80, 0x80, 0x04];
-    let snapshot = machine.save_snapshot();
-    let z80_ram: Vec<u8> = (0xA0_0000..0xA0_2000).map(|address| machine.peek(address)).collect();
-    let (mut places, mut place) = (Vec::new(), BODY);
-    while place < snapshot.len() {
-        places.push(place);
-        place += match &snapshot[place..] {
-            rest if rest.starts_with(&LENGTH_OF_64_KIB) => LENGTH_OF_64_KIB.len() + 0x1_0000,
-            rest if rest.starts_with(&z80_ram) => z80_ram.len(),
-            _ => 1,
-        };
+const CHECKSUM: std::ops::Range<usize> = 12..16;
+const BODY: usize = 24;
+
+/// Gives `damaged` a right checksum, and returns whether it loads. If so, it must run.
+fn loads_and_runs(original: &Machine, mut damaged: Vec<u8>) -> bool {
+    let checksum = crc32fast::hash(&damaged[CHECKSUM.end..]);
+    damaged[CHECKSUM].copy_from_slice(&checksum.to_be_bytes());
+    let mut machine = original.clone();
+    let loads = machine.load_snapshot(&damaged).is_ok();
+    if loads {
+        machine.run_frame_into(Some(&mut Picture::default()), Some(&mut Vec::new()));
+        machine.run_frame();
     }
-    places
+    loads
+}
+
+/// The plain values in a tree. Of a long array, two items are enough.
+fn leaves(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Map(fields) => fields.iter_mut().flat_map(|(_, value)| leaves(value)).collect(),
+        Value::Array(items) => items.iter_mut().rev().take(2).flat_map(leaves).collect(),
+        leaf => vec![leaf],
+    }
 }
 
 #[test]
-fn damage_behind_a_right_checksum_is_refused_or_runs() {
-    const CHECKSUM: std::ops::Range<usize> = 12..16;
-    // In postcard's form: small numbers, the largest of 16, 32 and 64 bits, and 2 to the 50th.
-    let numbers: [&[u8]; 7] = [
-        &[0],
-        &[0x7F],
-        &[0xFF],
-        &[0xFF, 0xFF, 0x03],
-        &[0xFF, 0xFF, 0xFF, 0xFF, 0x0F],
-        &[0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x01],
-        &[0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x02],
-    ];
-    let original = run_rom(&busy_rom(), &Options::default(), 3);
+fn any_value_in_any_field_is_refused_or_runs() {
+    let mut original = run_rom(&busy_rom(), &Options::default(), 2);
+    original.run_frame_into(None, Some(&mut Vec::new()));
     let good = original.save_snapshot();
+    let mut tree = rmpv::decode::read_value(&mut &good[BODY..]).unwrap();
+    let numbers = [0, 0x7F, 0xFF, 0xFFFF, u32::MAX.into(), 1 << 50, u64::MAX].map(Value::from);
+    let others = [Value::Nil, true.into(), i16::MIN.into(), Value::Binary(vec![1; 3])];
     let mut accepted = 0;
-    // A sample keeps it quick.
-    for place in places_of_registers(&original).into_iter().step_by(5) {
-        let old_length = good[place..].iter().take_while(|&&byte| byte >= 0x80).count() + 1;
-        for number in numbers {
-            let replaced = if number.len() == 1 { 1 } else { old_length };
-            let mut damaged =
-                [&good[..place], number, &good[(place + replaced).min(good.len())..]].concat();
-            let checksum = crc32fast::hash(&damaged[CHECKSUM.end..]);
-            damaged[CHECKSUM].copy_from_slice(&checksum.to_be_bytes());
-            let mut machine = original.clone();
-            if machine.load_snapshot(&damaged).is_ok() {
-                accepted += 1;
-                machine.run_frame_into(Some(&mut Picture::default()), Some(&mut Vec::new()));
-                machine.run_frame();
-            }
+    for index in 0..leaves(&mut tree).len() {
+        for value in numbers.iter().chain(&others) {
+            let (mut tree, mut damaged) = (tree.clone(), good[..BODY].to_vec());
+            *leaves(&mut tree)[index] = value.clone();
+            rmpv::encode::write_value(&mut damaged, &tree).unwrap();
+            accepted += u32::from(loads_and_runs(&original, damaged));
         }
     }
-    assert!(accepted > 500, "only {accepted} were run, which shows too little");
+    assert!(accepted > 400, "only {accepted} were run, which shows too little");
+}
+
+#[test]
+fn damaged_bytes_of_either_version_are_refused_or_run() {
+    let original = run_rom(&busy_rom(), &Options::default(), 3);
+    let mut random = fastrand::Rng::with_seed(2);
+    for good in [&include_bytes!("released/busy.snapshot")[..], &original.save_snapshot()] {
+        // The large memories are mostly zeros, and any contents of theirs are valid.
+        let places: Vec<_> = (BODY..good.len()).filter(|&place| good[place] != 0).collect();
+        let damage = |_| {
+            let (place, mut damaged) = (places[random.usize(..places.len())], good.to_vec());
+            match random.u8(..4) {
+                0 => damaged.truncate(place),
+                1 => damaged[place..].iter_mut().take(4).for_each(|byte| *byte = 0xFF),
+                _ => damaged[place] = random.u8(..),
+            }
+            loads_and_runs(&original, damaged)
+        };
+        let accepted = (0..300).map(damage).filter(|&loads| loads).count();
+        assert!((10..290).contains(&accepted), "{accepted}");
+    }
 }

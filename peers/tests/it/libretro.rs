@@ -79,8 +79,8 @@ fn saves_go_in_and_out_and_the_front_end_can_write_work_ram() {
 }
 
 #[test]
-fn a_cartridge_without_save_ram_offers_none() {
-    assert!(core(&ARENA).save_ram_mut().is_empty());
+fn a_cartridge_that_declares_no_save_ram_offers_it_all_the_same() {
+    assert!(core(&ARENA).save_ram_mut() == [0xFF; 0x1_0000]);
 }
 
 #[test]

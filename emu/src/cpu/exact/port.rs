@@ -2,8 +2,8 @@
 
 use m68k::AddressBus;
 
-use crate::Access;
-use crate::bus::{Bus, Poll, Width};
+use crate::access::{Access, Width};
+use crate::bus::{Bus, Poll};
 use crate::memory::ADDRESS_MASK;
 use crate::observer::AccessLog;
 

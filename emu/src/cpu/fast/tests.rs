@@ -46,7 +46,7 @@ fn bus_with(opcodes: &[u16], random: &mut TestRng) -> Bus {
         slot[..2].copy_from_slice(&opcode.to_be_bytes());
     }
     let options = Options::default();
-    let mut bus = Bus::new(Cartridge::new(&rom, &options).unwrap(), Region::Americas, &options);
+    let mut bus = Bus::new(Cartridge::new(&rom, None, 0xFF).unwrap(), Region::Americas, &options);
     bus.memory.ram.copy_from_slice(&words(0x4000));
     bus
 }

@@ -36,7 +36,7 @@ impl Rig {
 
     fn restored(&self, snapshot: &[u8]) -> Option<Rig> {
         Some(Rig {
-            board: postcard::from_bytes(snapshot).ok()?,
+            board: rmp_serde::from_slice(snapshot).ok()?,
             main: Default::default(),
             now_mclk: self.now_mclk,
         })

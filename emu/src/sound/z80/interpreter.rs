@@ -36,7 +36,7 @@ pub(super) fn run(cpu: &mut Z80, bus: &mut impl Bus, limit: u64, skip_loops: boo
     let (mut local, mut watch) = (cpu.clone(), LoopWatch::default());
     let mut interpreter =
         Interpreter::new(&mut local, bus, limit, skip_loops.then_some(&mut watch));
-    cpu.next = interpreter.run(cpu.next);
+    cpu.next = interpreter.run(cpu.next, &mut cpu.instruction_pc);
     (cpu.pc, cpu.refresh, cpu.cycle) = (interpreter.pc, interpreter.refresh, interpreter.cycle);
     cpu.registers = local.registers;
 }
@@ -68,10 +68,10 @@ impl<'a, W: Bus> Interpreter<'a, W> {
     }
 
     #[inline(always)]
-    fn run(&mut self, mut next: Next) -> Next {
+    fn run(&mut self, mut next: Next, instruction_pc: &mut u16) -> Next {
         while self.cycle < self.limit {
             next = match next {
-                Next::Instruction => self.run_unprefixed(),
+                Next::Instruction => self.run_unprefixed(instruction_pc),
                 Next::Indexed(index) => self.dispatch(index.pair()),
                 Next::Halted => self.stay_halted(),
             };
@@ -81,8 +81,9 @@ impl<'a, W: Bus> Interpreter<'a, W> {
 
     /// The inner loop.
     #[inline(always)]
-    fn run_unprefixed(&mut self) -> Next {
+    fn run_unprefixed(&mut self, instruction_pc: &mut u16) -> Next {
         loop {
+            *instruction_pc = self.pc;
             let next = self.dispatch(Pair::HL);
             if next != Next::Instruction || self.cycle >= self.limit {
                 return next;
