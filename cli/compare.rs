@@ -16,6 +16,10 @@ pub(crate) struct Arguments {
     /// The trace to check
     actual: PathBuf,
 
+    /// Compare only these columns [default: every column of the expected trace]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    columns: Vec<String>,
+
     /// Let a column be off by up to N raw units
     #[arg(long, value_name = "COLUMN=N")]
     tolerance: Vec<Tolerance>,
@@ -23,10 +27,11 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
-        let comparison = match Comparison::of_files(&self.expected, &self.actual, &self.tolerance) {
+        let paths = [&self.expected, &self.actual].map(PathBuf::as_path);
+        let comparison = match Comparison::of_files(paths, &self.columns, &self.tolerance) {
             Err(error @ CompareError::File(_)) => return Err(error.into()),
             result => result.with_context(|| {
-                let [expected, actual] = [&self.expected, &self.actual].map(|p| output::shown(p));
+                let [expected, actual] = paths.map(output::shown);
                 format!("cannot compare {expected} with {actual}")
             })?,
         };

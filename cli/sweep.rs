@@ -45,21 +45,17 @@ impl Arguments {
         let mut outputs = destinations::given([(&self.report, Format::HTML)]);
         outputs.insert(0, (&self.output, Format::CSV));
         destinations::check(&outputs, &[&sweep.files()[..], &self.merge[..]].concat())?;
-        let tally = if self.merge.is_empty() {
-            self.run_shard(&sweep, shard)?
+        let results = if self.merge.is_empty() {
+            let tally = self.run_shard(&sweep, shard)?;
+            report_tally(&tally);
+            self.report.as_ref().map(|_| sweep.read_results(shard, &self.output)).transpose()?
         } else {
-            sweep.merge(&self.merge, &self.output)?
+            let results = sweep.merge(&self.merge, &self.output)?;
+            report_tally(&results.tally());
+            Some(results)
         };
-        if let Some(crash) = &tally.first_crash {
-            output::message(format_args!(
-                "{} crashed or stalled, the first with {crash}",
-                tally.crashed
-            ));
-        }
-        output::message(format_args!("{} of {} combinations passed", tally.passed, tally.rows));
-        if let Some(path) = &self.report {
-            let page = report::sweep(&sweep.results(shard, &self.output)?);
-            output::write_whole(path, page.as_bytes())?;
+        if let Some((path, results)) = self.report.as_ref().zip(results) {
+            output::write_whole(path, report::sweep(&results).as_bytes())?;
         }
         Ok(Verdict::Success)
     }
@@ -80,10 +76,20 @@ impl Arguments {
     }
 }
 
+fn report_tally(tally: &Tally) {
+    if let Some(crash) = &tally.first_crash {
+        output::message(format_args!(
+            "{} crashed or stalled, the first with {crash}",
+            tally.crashed
+        ));
+    }
+    output::message(format_args!("{} of {} combinations passed", tally.passed, tally.rows));
+}
+
 fn report_earlier_progress(tally: &Tally) {
     if tally.discarded_progress {
         output::message(
-            "starting afresh: the unfinished sweep was of another scenario, ROM or shard",
+            "starting afresh: the unfinished sweep was of another scenario, ROM, input or shard",
         );
     } else if tally.resumed > 0 {
         output::message(format_args!("resuming after {} combinations", tally.resumed));

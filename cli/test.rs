@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use anyhow::ensure;
 use mdspiral_roms_test::scenario::{ShardResults, Status, Suite, TestOptions, TestResult, junit};
 use mdspiral_roms_test::{Shard, Workers, report};
 
@@ -52,9 +53,10 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         let started = Instant::now();
-        let all = if self.merge.is_empty() { self.run_suite()? } else { self.merge_shards()? };
+        let (all, has_checked) =
+            if self.merge.is_empty() { self.run_suite()? } else { self.merge_shards()? };
         let results = all.scenarios();
-        output::print(failures(results) + &summary(results, started))?;
+        output::print(failures(results) + &summary(results, has_checked, started))?;
         if let Some(path) = &self.results {
             output::stream(Some(path), |file| Ok(all.write(file)?))?;
         }
@@ -64,6 +66,7 @@ impl Arguments {
         if let Some(path) = &self.report {
             output::write_whole(path, report::tests(results).as_bytes())?;
         }
+        ensure!(has_checked, "nothing was checked: every scenario was skipped");
         Ok(Verdict::of(count(results, Status::Failed) == 0))
     }
 
@@ -75,28 +78,49 @@ impl Arguments {
         ])
     }
 
-    fn run_suite(&self) -> anyhow::Result<ShardResults> {
+    /// Also returns whether anything was checked, here or by another shard.
+    fn run_suite(&self) -> anyhow::Result<(ShardResults, bool)> {
         let (workers, shard) = (Workers::new(self.jobs)?, self.shard.unwrap_or_default());
         let mut options = TestOptions::default();
         options.update = self.update;
         options.record = self.report.is_some() || self.results.is_some();
         options.shard = shard;
         let suite = Suite::load(&self.paths, options, &workers)?;
-        destinations::check(&self.outputs(), &suite.files())?;
+        self.check_destinations(&suite)?;
         output::print(heading(suite.count()))?;
         let mut results = Vec::new();
         suite
             .run(&workers, |result| output::print(line(&result)).map(|()| results.push(result)))?;
-        Ok(ShardResults::new(shard, results))
+        let has_checked = any_ran(&results) || suite.others_can_run();
+        let suite = self.results.as_ref().map(|_| &suite);
+        Ok((ShardResults::new(shard, suite, results), has_checked))
     }
 
-    fn merge_shards(&self) -> anyhow::Result<ShardResults> {
+    fn check_destinations(&self, suite: &Suite) -> anyhow::Result<()> {
+        if self.update {
+            for (paths, format) in
+                [(suite.goldens(), Format::CSV), (suite.screenshots(), Format::PNG)]
+            {
+                let mut new = paths.iter().filter(|path| !path.exists());
+                new.try_for_each(|path| destinations::check_extension(path, format))?;
+            }
+        }
+        let outputs = self.outputs();
+        if outputs.is_empty() { Ok(()) } else { destinations::check(&outputs, &suite.files()) }
+    }
+
+    fn merge_shards(&self) -> anyhow::Result<(ShardResults, bool)> {
         destinations::check(&self.outputs(), &self.merge)?;
         let merged = ShardResults::merge(&self.merge)?;
         let lines: String = merged.scenarios().iter().map(line).collect();
         output::print(heading(merged.scenarios().len()) + &lines)?;
-        Ok(merged)
+        let has_checked = any_ran(merged.scenarios());
+        Ok((merged, has_checked))
     }
+}
+
+fn any_ran(results: &[TestResult]) -> bool {
+    count(results, Status::Skipped) < results.len()
 }
 
 fn heading(count: usize) -> String {
@@ -127,12 +151,12 @@ fn failures(results: &[TestResult]) -> String {
     if names.is_empty() { names } else { format!("\nfailures:\n\n{reports}failures:\n{names}") }
 }
 
-fn summary(results: &[TestResult], started: Instant) -> String {
+fn summary(results: &[TestResult], has_checked: bool, started: Instant) -> String {
     let [passed, failed, skipped] =
         [Status::Passed, Status::Failed, Status::Skipped].map(|status| count(results, status));
     format!(
         "\ntest result: {}. {passed} passed; {failed} failed; {skipped} skipped; finished in {:.2}s\n",
-        if failed == 0 { "ok" } else { "FAILED" },
+        if failed == 0 && has_checked { "ok" } else { "FAILED" },
         started.elapsed().as_secs_f64(),
     )
 }

@@ -50,12 +50,15 @@ fn missing_rows_are_a_difference_on_either_side() {
 }
 
 #[test]
-fn columns_of_one_side_are_named_and_left_out() {
+fn a_column_that_the_actual_trace_lacks_is_a_difference_unless_fewer_are_asked_for() {
     let sandbox = sandbox_with("tick,buttons,x_vel\n1,,0\n2,Right+A,-1801\n3,A,1524\n");
-    assert_contains(
-        &sandbox.succeeds("compare b.csv a.csv").stdout,
-        "not compared: buttons (only in the expected trace), x (only in the actual trace)",
-    );
+    let reports = [
+        sandbox.succeeds("compare b.csv a.csv").stdout,
+        sandbox.fails_check("compare a.csv b.csv").stdout,
+        sandbox.succeeds("compare a.csv b.csv --columns x_vel").stdout,
+        sandbox.refuses("compare a.csv b.csv --columns xvel"),
+    ];
+    insta::assert_snapshot!(reports.join("\n"));
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn shared_snapshots_give_each_combination_its_own_result() {
     assert_eq!(sandbox.read_text("all.csv"), expected_walks());
     assert_eq!(run.stderr, "640 of 1200 combinations passed\n");
     assert!(!sandbox.path("all.csv.partial").exists());
-    assert_contains(&sandbox.succeeds("test").stdout, "s.toml ... skipped, it is a sweep");
+    assert_contains(&sandbox.run("test").stdout, "s.toml ... skipped, it is a sweep");
 }
 
 #[test]
@@ -58,9 +58,9 @@ fn shards_merge_to_the_file_of_one_run() {
         &sandbox.refuses(merge),
         "no part has the row for start = 18, steps = 1, goal = 4",
     );
-    assert_contains(&sandbox.refuses(&format!("{merge} 4.csv 2.csv")), "2.csv: line 2 repeats");
+    assert_contains(&sandbox.refuses(&format!("{merge} 4.csv 2.csv")), "2.csv: there are two rows");
     sandbox.write("2.csv", sandbox.read_text("2.csv").replace('\n', "\r\n"));
-    assert_contains(&sandbox.refuses(&format!("{merge} 4.csv 2.csv")), "2.csv: line 2 repeats");
+    assert_contains(&sandbox.refuses(&format!("{merge} 4.csv 2.csv")), "2.csv: there are two rows");
     assert_contains(
         &sandbox.refuses(&format!("{merge} toy.nm")),
         "toy.nm: expected this sweep's header",
@@ -105,14 +105,14 @@ fn an_interrupted_sweep_resumes_unless_its_rom_has_changed() {
 #[test]
 fn a_crash_is_a_result_and_text_stays_text() {
     let sandbox = toy();
-    let keys = "ticks = 3\ninput = '2:{button}'\nexpect = [{ always = '1' }]\n\
-        vary = { button = ['B', 'A'], note = ['=1+1'] }";
+    let keys = "ticks = 3\ninput = '2:{button}'\nexpect = [{ always = '1 {note}' }]\n\
+        vary = { button = ['B', 'A'], note = ['==1'] }";
     sandbox.write("s.toml", format!("{TOY_KEYS}{keys}"));
     let run = sandbox.succeeds("sweep s.toml -o all.csv --report all.html");
-    assert_eq!(sandbox.read_text("all.csv"), "button,note,pass,tick\nB,'=1+1,1,\nA,'=1+1,0,\n");
+    assert_eq!(sandbox.read_text("all.csv"), "button,note,pass,tick\nB,'==1,1,\nA,'==1,0,\n");
     assert_contains(
         &run.stderr,
-        "1 crashed or stalled, the first with button = A, note = =1+1: crash",
+        "1 crashed or stalled, the first with button = A, note = ==1: crash",
     );
 }
 
@@ -127,7 +127,8 @@ fn mistakes_are_found_before_anything_runs() {
         "vary.pass = [1]",
         "vary = { a = '1..10000', b = '1..1001' }",
         "vary.n = [1]\ngolden = 'a.csv'",
-        "vary.n = [1]\ninput = '{m}:A'",
+        "vary.n = [1]\ninput = '{n}-{m}:A'",
+        "vary = { n = [1], m = [2] }\ninput = '{n}:A'",
         "vary.n = '1..9'\ninput = '{n}-5:A'",
         "vary = { a = '1..5', b = '5..9', c = '0..2' }\ninput = '{a+c}-{b}:A'",
         "vary.n = '1..9'\npoke = ['{abs(n-5)}:x=1']",

@@ -22,7 +22,7 @@ fn each_kind_of_expectation_passes_and_fails_at_its_edge() {
         ("eventually = 'x == 9'", false),
         ("eventually = 'x == 6'\nwithin = [1, 3]", true),
         ("eventually = 'x == 6'\nwithin = [1, 2]", false),
-        ("always = 'x > 0'\nwithin = [2, 99]", true),
+        ("always = 'x > 0'\nwithin = [2, 6]", true),
         ("always = 'x > 0'", false),
         ("always = 'tick < 6'", false),
         ("never = 'x == 3'\nwithin = [3, 6]", true),
@@ -136,10 +136,12 @@ fn a_missing_rom_fails_unless_it_is_optional() {
     sandbox.write("a.toml", scenario);
     assert_contains(&sandbox.fails_check("test").stdout, "TOY_ROM is not set");
     sandbox.write("a.toml", format!("{scenario}optional = true"));
-    assert_contains(&sandbox.succeeds("test").stdout, "0 passed; 0 failed; 1 skipped");
-    let with_rom = |rom| Run::of(sandbox.command("test").env("TOY_ROM", sandbox.path(rom))).stdout;
-    assert_contains(&with_rom("gone.bin"), "skipped, there is no ROM at");
-    assert_contains(&with_rom("toy.bin"), "1 passed");
+    assert_contains(&sandbox.refuses("test"), "every scenario was skipped");
+    sandbox.write("b.toml", scenario.replace("${TOY_ROM}", "toy.bin"));
+    assert_contains(&sandbox.succeeds("test").stdout, "1 passed; 0 failed; 1 skipped");
+    let with_rom = |rom| Run::of(sandbox.command("test").env("TOY_ROM", sandbox.path(rom)));
+    assert_contains(&with_rom("gone.bin").with_status(2).stderr, "gone.bin");
+    assert_contains(&with_rom("toy.bin").stdout, "2 passed");
     sandbox.write("a.toml", format!("{scenario}optional = true").replace("==", "="));
     assert_contains(&sandbox.refuses("test"), "a.toml:3: ");
 }
@@ -163,7 +165,7 @@ fn a_scenario_is_proofread_even_without_its_rom() {
     }
     let sweep = "rom = 'gone.bin'\nticks = 6\nvary.n = [1]\nexpect = [{ always = 'x > {n}' }]";
     sandbox.write("a.toml", sweep);
-    assert_contains(&sandbox.succeeds("test").stdout, "1 skipped");
+    assert_contains(&sandbox.run("test").stdout, "1 skipped");
     sandbox.write("a.toml", sweep.replace('>', "="));
     assert_contains(&sandbox.refuses("test"), "a.toml:4: ");
 }

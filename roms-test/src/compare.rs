@@ -1,16 +1,19 @@
 //! Comparing two traces.
 
+mod columns;
 mod display;
 
 use std::collections::VecDeque;
-use std::fs::File;
 use std::path::Path;
 use std::str::FromStr;
 
 use mdspiral_formats::{FileError, printable};
 
-use crate::syntax::{SyntaxError, unknown};
-use crate::trace::{Trace, TraceError, TraceReader, position_of};
+pub(crate) use self::columns::unknown_column;
+use self::columns::{Column, Pairing};
+use crate::spreadsheet::CsvError;
+use crate::syntax::SyntaxError;
+use crate::trace::{Header, Trace, TraceReader};
 
 /// How many rows are shown on either side of the first difference.
 pub(crate) const CONTEXT_ROWS: usize = 3;
@@ -28,7 +31,7 @@ pub struct Tolerance {
 pub enum CompareError {
     /// A file is no trace.
     #[error(transparent)]
-    File(#[from] FileError<TraceError>),
+    File(#[from] FileError<CsvError>),
     /// One counts ticks and the other frames.
     #[error(
         "the first column is `{}` in the expected trace and `{}` in the actual one",
@@ -49,6 +52,9 @@ pub enum CompareError {
         /// `expected` or `actual`.
         side: &'static str,
     },
+    /// A column is asked for that the expected trace lacks.
+    #[error("{}", printable(.0))]
+    Choice(String),
     /// A tolerance is for a column that is not compared.
     #[error("tolerance for an {}", printable(.0))]
     Tolerance(String),
@@ -61,9 +67,7 @@ pub enum CompareError {
 #[derive(Clone, Debug)]
 pub struct Comparison {
     clock: String,
-    columns: Vec<Column>,
-    /// The columns that are not compared, each with the reason.
-    left_out: Vec<(String, &'static str)>,
+    columns: Pairing,
     rows: u64,
     differing_rows: u64,
     /// The rows around the first difference, or the latest ones until it is found.
@@ -73,22 +77,11 @@ pub struct Comparison {
 }
 
 #[derive(Clone, Debug)]
-struct Column {
-    name: String,
-    /// Where it stands in the expected and in the actual rows.
-    indices: [usize; 2],
-    tolerance: u64,
-}
-
-#[derive(Clone, Debug)]
 struct JoinedRow {
     time: i64,
     /// The expected and the actual row.
     sides: [Option<Vec<i64>>; 2],
 }
-
-/// The columns of numbers and of text in one trace.
-type Header<'a> = (&'a [String], &'a [String]);
 
 impl Tolerance {
     /// Lets `column` be off by up to `raw_units`.
@@ -111,44 +104,50 @@ impl FromStr for Tolerance {
 }
 
 impl Comparison {
-    /// Joins the rows on the first column, and compares the columns that both traces have.
+    /// Joins the rows on the first column, and compares every column of the expected trace.
     pub fn of(
         expected: &Trace,
         actual: &Trace,
         tolerances: &[Tolerance],
     ) -> Result<Self, CompareError> {
-        let traces = [expected, actual];
-        let mut comparison =
-            Self::new(traces.map(|trace| (trace.columns(), trace.remarks())), tolerances)?;
+        Self::of_chosen([expected, actual], &[], tolerances)
+    }
+
+    fn of_chosen(
+        traces: [&Trace; 2],
+        chosen: &[String],
+        tolerances: &[Tolerance],
+    ) -> Result<Self, CompareError> {
+        let mut comparison = Self::new(traces.map(Trace::header), chosen, tolerances)?;
         let mut rows = traces.map(Trace::rows);
         comparison.join(|side| Ok(rows[side].next().map(<[i64]>::to_vec)))?;
         Ok(comparison)
     }
 
-    /// Compares two files, in constant memory unless a spreadsheet has reordered their rows.
+    /// Compares the expected file with the actual one, in the `chosen` columns if there are any.
+    ///
+    /// It takes constant memory, unless a spreadsheet has reordered the rows.
     pub fn of_files(
-        expected: &Path,
-        actual: &Path,
+        paths: [&Path; 2],
+        chosen: &[String],
         tolerances: &[Tolerance],
     ) -> Result<Self, CompareError> {
-        let open = |path| TraceReader::<File>::open(path).map_err(|e| FileError::new(path, e));
-        let mut readers = [open(expected)?, open(actual)?];
-        let headers = readers.each_ref().map(|reader| (reader.columns(), reader.remarks()));
-        let mut comparison = Self::new(headers, tolerances)?;
+        let open = |path| TraceReader::open(path).map_err(|cause| FileError::new(path, cause));
+        let mut readers = [open(paths[0])?, open(paths[1])?];
+        let mut comparison =
+            Self::new(readers.each_ref().map(TraceReader::header), chosen, tolerances)?;
         let in_order = comparison.join(|side| {
-            let mut row = Vec::new();
-            let found = readers[side].read_row(&mut row);
-            Ok(found.map_err(|e| FileError::new([expected, actual][side], e))?.then_some(row))
+            Ok(readers[side].next_row().map_err(|cause| FileError::new(paths[side], cause))?)
         })?;
         if in_order {
             return Ok(comparison);
         }
-        Self::of(&Trace::read(expected)?, &Trace::read(actual)?, tolerances)
+        Self::of_chosen([&Trace::read(paths[0])?, &Trace::read(paths[1])?], chosen, tolerances)
     }
 
-    /// Whether both have the same rows, and every value is within its tolerance.
+    /// Whether no row or column is missing, and every value is within its tolerance.
     pub fn is_equal(&self) -> bool {
-        self.differing_rows == 0
+        self.differing_rows == 0 && self.columns.lost.is_empty()
     }
 
     /// The tick or frame of the first row that differs or is missing on one side.
@@ -160,42 +159,22 @@ impl Comparison {
     pub(crate) fn differing_columns(&self) -> impl Iterator<Item = &str> {
         let row = self.first_differing_row();
         let differs = move |column: &&Column| row.is_some_and(|row| column.differs_in(row));
-        self.columns.iter().filter(differs).map(|column| column.name.as_str())
+        self.columns.compared.iter().filter(differs).map(|column| column.name.as_str())
     }
 
     fn first_differing_row(&self) -> Option<&JoinedRow> {
         self.first_difference.map(|index| &self.context[index])
     }
 
+    /// Pairs the columns, and has seen no rows yet.
     pub(crate) fn new(
-        headers: [Header; 2],
+        headers: [&Header; 2],
+        chosen: &[String],
         tolerances: &[Tolerance],
     ) -> Result<Self, CompareError> {
-        let [(expected, _), (actual, _)] = headers;
-        if !expected[0].eq_ignore_ascii_case(&actual[0]) {
-            return Err(CompareError::Clocks(expected[0].clone(), actual[0].clone()));
-        }
-        let left_out = left_out(headers)?;
-        let mut columns: Vec<Column> = (1..expected.len())
-            .filter_map(|index| {
-                let other = position_of(actual, &expected[index])?;
-                Some(Column { name: actual[other].clone(), indices: [index, other], tolerance: 0 })
-            })
-            .collect();
-        if columns.is_empty() {
-            return Err(CompareError::NoCommonColumn(expected.join(", "), actual.join(", ")));
-        }
-        for Tolerance { column: name, raw_units } in tolerances {
-            let Some(index) = columns.iter().position(|c| c.name.eq_ignore_ascii_case(name)) else {
-                let names = columns.iter().map(|column| column.name.as_str());
-                return Err(CompareError::Tolerance(unknown("column", name, names)));
-            };
-            columns[index].tolerance = *raw_units;
-        }
         Ok(Self {
-            clock: actual[0].clone(),
-            columns,
-            left_out,
+            clock: headers[1].numbers[0].clone(),
+            columns: Pairing::new(headers, chosen, tolerances)?,
             rows: 0,
             differing_rows: 0,
             context: VecDeque::new(),
@@ -238,7 +217,8 @@ impl Comparison {
     }
 
     fn differs(&self, row: &JoinedRow) -> bool {
-        row.sides.contains(&None) || self.columns.iter().any(|column| column.differs_in(row))
+        row.sides.contains(&None)
+            || self.columns.compared.iter().any(|column| column.differs_in(row))
     }
 }
 
@@ -250,25 +230,4 @@ impl Column {
     fn differs_in(&self, row: &JoinedRow) -> bool {
         matches!(self.values_in(row), [Some(a), Some(b)] if a.abs_diff(b) > self.tolerance)
     }
-}
-
-fn left_out(headers: [Header; 2]) -> Result<Vec<(String, &'static str)>, CompareError> {
-    let sides =
-        [("expected", "only in the expected trace"), ("actual", "only in the actual trace")];
-    let mut left_out = Vec::new();
-    for (index, (side, only_here)) in sides.into_iter().enumerate() {
-        let ((numbers, remarks), (other_numbers, other_remarks)) =
-            (headers[index], headers[1 - index]);
-        for name in numbers.iter().chain(remarks) {
-            match (position_of(other_numbers, name), position_of(other_remarks, name)) {
-                (None, None) => left_out.push((name.clone(), only_here)),
-                (Some(_), _) if remarks.contains(name) => {
-                    return Err(CompareError::NotNumbers { column: name.clone(), side });
-                }
-                (_, Some(_)) if index == 0 => left_out.push((name.clone(), "text")),
-                _ => {}
-            }
-        }
-    }
-    Ok(left_out)
 }

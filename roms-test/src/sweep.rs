@@ -3,6 +3,7 @@
 mod batch;
 mod checking;
 mod grid;
+mod merging;
 mod progress_file;
 mod results;
 mod rows;
@@ -13,15 +14,17 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use mdspiral_formats::{FileError, WholeFile, printable};
+use mdspiral_formats::{FileError, printable};
 pub use results::{SweepResults, Tally};
 
 use self::batch::{Batch, Booted};
 pub(crate) use self::grid::{Axis, Grid};
 use self::progress_file::ProgressFile;
 pub(crate) use self::results::Outcome;
-use self::rows::{RowReader, RowWriter};
-use crate::scenario::{Games, Reader, ScenarioError, ScenarioFile};
+use self::rows::RowReader;
+use crate::scenario::varied_names;
+use crate::scenario::{Games, Provenance, Reader, ScenarioError, ScenarioFile};
+use crate::spreadsheet::CsvError;
 use crate::workers::{Shard, Workers};
 
 /// So many combinations are held in memory at once, and may share snapshots.
@@ -44,6 +47,19 @@ pub enum SweepError {
     /// A file of rows cannot be read or written.
     #[error(transparent)]
     File(#[from] FileError<io::Error>),
+    /// A file is not of this sweep.
+    #[error(transparent)]
+    Rows(#[from] FileError<CsvError>),
+    /// Two files were made from different inputs.
+    #[error("{one} and {other} were made from different {what}")]
+    Mixed {
+        /// A part, or the scenario.
+        one: String,
+        /// Another part.
+        other: String,
+        /// What differs.
+        what: &'static str,
+    },
     /// No part has the row for this combination.
     #[error("a shard is missing: no part has the row for {0}")]
     Missing(String),
@@ -58,8 +74,7 @@ impl Sweep {
 
     /// The scenario's file and those that it names, such as ROMs and mods.
     pub fn files(&self) -> Vec<PathBuf> {
-        let combinations = self.grid.telling_combinations().into_iter();
-        let files: HashSet<_> = combinations.flat_map(|it| self.reader(it).inputs()).collect();
+        let files: HashSet<_> = self.readers_of_files().flat_map(|it| it.inputs()).collect();
         files.into_iter().collect()
     }
 
@@ -79,9 +94,11 @@ impl Sweep {
         mut progress: impl FnMut(&Tally),
     ) -> Result<Tally, SweepError> {
         let share = self.share(shard);
-        let fingerprint = self.check_with_roms()?;
+        self.check_with_roms()?;
         workers.install(|| self.check_each(&share))?;
-        let (mut file, mut tally) = ProgressFile::open(self, output, &share, fingerprint)?;
+        let made_from = Provenance::of(&self.file, self.readers_of_files());
+        let is_shard = shard != Shard::default();
+        let (mut file, mut tally) = ProgressFile::open(self, output, &share, made_from, is_shard)?;
         progress(&tally);
         let (booted, boot_axes) = (Booted::default(), self.axes_that_change(Reader::boot_texts));
         for first in (share.start + tally.rows..share.end).step_by(BATCH_SIZE as usize) {
@@ -100,49 +117,38 @@ impl Sweep {
         Ok(tally)
     }
 
-    /// Joins the files of all shards, given in any order, into the file that one run writes.
-    pub fn merge(&self, parts: &[PathBuf], output: &Path) -> Result<Tally, SweepError> {
-        let mut starts = Vec::new();
-        for path in parts {
-            let first = RowReader::open(self, path)?.next().transpose()?;
-            starts.extend(first.map(|(combination, _)| (combination, path)));
+    /// Reads back what [`Self::run`] wrote, for a report.
+    pub fn read_results(&self, shard: Shard, output: &Path) -> Result<SweepResults, SweepError> {
+        let blame = |cause| FileError::new(output, cause);
+        let (mut rows, mut outcomes) = (RowReader::open(self, output).map_err(blame)?, Vec::new());
+        while let Some(row) = rows.next_row().map_err(blame)? {
+            outcomes.push(row.outcome);
         }
-        starts.sort();
-        let blame_output = |cause| FileError::new(output, cause);
-        let file = WholeFile::create(output).map_err(blame_output)?;
-        let mut writer = RowWriter::with_header(self, file).map_err(blame_output)?;
-        let mut tally = Tally::default();
-        for (first, path) in starts {
-            if first > tally.rows {
-                break;
-            }
-            for row in RowReader::open(self, path)?.expecting(tally.rows) {
-                let (combination, outcome) = row?;
-                writer.push(combination, outcome).map_err(blame_output)?;
-                tally.add(outcome);
-            }
-        }
-        if tally.rows < self.grid.count() {
-            return Err(SweepError::Missing(self.describe(tally.rows)));
-        }
-        writer.into_inner().and_then(WholeFile::finish).map_err(blame_output)?;
-        Ok(tally)
+        Ok(self.results(self.share(shard).start, outcomes))
     }
 
-    /// Reads back what [`Self::run`] or [`Self::merge`] wrote, for a report.
-    pub fn results(&self, shard: Shard, output: &Path) -> Result<SweepResults, SweepError> {
-        let first = self.share(shard).start;
-        let rows = RowReader::open(self, output)?.expecting(first);
+    fn results(&self, first: u64, outcomes: Vec<Outcome>) -> SweepResults {
         let of_the_rom = self.axes_that_change(Reader::rom_texts);
         let settings = self.grid.axes().iter().zip(of_the_rom).filter(|&(_, changes)| changes);
-        Ok(SweepResults {
+        SweepResults {
             name: self.file.name.clone(),
             clock: self.file.clock().name(),
             grid: self.grid.clone(),
             settings: settings.map(|(axis, _)| axis.name().into()).collect(),
             first,
-            outcomes: rows.map(|row| row.map(|(_, outcome)| outcome)).collect::<Result<_, _>>()?,
-        })
+            outcomes,
+        }
+    }
+
+    /// A reader for each set of files that the sweep can name, and for the ends of each mod's
+    /// settings, which may choose what the mod includes.
+    fn readers_of_files(&self) -> impl Iterator<Item = Reader<'_>> {
+        let paths = self.file.keys.inputs();
+        let in_paths: HashSet<String> = paths.flat_map(|(text, _)| varied_names(text)).collect();
+        let named = self.grid.combinations_of(move |axis| in_paths.contains(axis.name()));
+        let mut seen = HashSet::new();
+        let readers = named.chain(self.grid.telling_combinations()).map(|it| self.reader(it));
+        readers.filter(move |reader| seen.insert((reader.named_files(), reader.rom_texts())))
     }
 
     /// Gives the reader for a combination to `read`, and names the combination in its error.

@@ -1,31 +1,39 @@
 //! A trace in memory, and its CSV form.
 
-mod number;
 mod reader;
 mod units;
 mod writer;
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use mdspiral_formats::FileError;
-pub use reader::TraceError;
 pub(crate) use reader::TraceReader;
 use serde::{Deserialize, Serialize};
 pub(crate) use units::Unit;
 pub use writer::TraceWriter;
-pub(crate) use writer::inert;
+
+use crate::spreadsheet::{ColumnNames, CsvError, is_clock};
 
 /// A table of integers whose first column, `tick` or `frame`, rises from row to row.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Stored")]
 pub struct Trace {
-    columns: Vec<String>,
+    #[serde(flatten)]
+    header: Header,
     /// Row after row.
     values: Vec<i64>,
+}
+
+/// The names of a trace's columns.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Header {
+    /// The clock's comes first.
+    #[serde(rename = "columns")]
+    pub(crate) numbers: ColumnNames,
     /// A file's columns of text, such as `buttons`, which only document the run.
     #[serde(skip)]
-    remarks: Vec<String>,
+    pub(crate) texts: ColumnNames,
 }
 
 #[derive(Deserialize)]
@@ -40,19 +48,19 @@ impl Trace {
     /// # Panics
     /// If there is not even a first column.
     pub fn new(columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let columns: Vec<String> = columns.into_iter().map(Into::into).collect();
-        assert!(!columns.is_empty(), "a trace needs a column for its clock");
-        Self { columns, values: Vec::new(), remarks: Vec::new() }
+        let numbers = ColumnNames::new(columns);
+        assert!(!numbers.is_empty(), "a trace needs a column for its clock");
+        Self { header: Header { numbers, texts: ColumnNames::default() }, values: Vec::new() }
     }
 
     /// Reads a CSV file, also one that a spreadsheet has saved again or sorted.
-    pub fn read(path: &Path) -> Result<Self, FileError<TraceError>> {
+    pub fn read(path: &Path) -> Result<Self, FileError<CsvError>> {
         TraceReader::open(path).and_then(Self::collect).map_err(|cause| FileError::new(path, cause))
     }
 
     /// Writes the trace as CSV.
     pub fn write_csv(&self, destination: impl Write) -> io::Result<()> {
-        let mut writer = TraceWriter::new(destination, &self.columns)?;
+        let mut writer = TraceWriter::new(destination, self.columns())?;
         self.rows().try_for_each(|row| writer.write_row(row))?;
         writer.finish()
     }
@@ -62,18 +70,18 @@ impl Trace {
     /// # Panics
     /// If it has not one value for each column.
     pub fn push(&mut self, row: &[i64]) {
-        assert_eq!(row.len(), self.columns.len(), "a row has one value for each column");
+        assert_eq!(row.len(), self.columns().len(), "a row has one value for each column");
         self.values.extend_from_slice(row);
     }
 
     /// The names of the columns, the clock's first.
     pub fn columns(&self) -> &[String] {
-        &self.columns
+        &self.header.numbers
     }
 
     /// Where a column stands in each row. Letter case does not count.
     pub fn column_index(&self, name: &str) -> Option<usize> {
-        position_of(&self.columns, name)
+        self.header.numbers.position(name)
     }
 
     /// One column's values, from the first row to the last.
@@ -84,7 +92,7 @@ impl Trace {
 
     /// Every row, each beginning with its tick or frame.
     pub fn rows(&self) -> std::slice::ChunksExact<'_, i64> {
-        self.values.chunks_exact(self.columns.len())
+        self.values.chunks_exact(self.columns().len())
     }
 
     /// The row of a tick or frame.
@@ -92,7 +100,7 @@ impl Trace {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            if self.values[middle * self.columns.len()] < time {
+            if self.values[middle * self.columns().len()] < time {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -111,24 +119,24 @@ impl Trace {
         self.values.is_empty()
     }
 
-    pub(crate) fn remarks(&self) -> &[String] {
-        &self.remarks
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
     }
 
-    fn collect(mut reader: TraceReader<impl Read>) -> Result<Self, TraceError> {
-        let mut trace = Self::new(reader.columns());
-        trace.remarks = reader.remarks().to_vec();
-        let mut row = Vec::new();
-        while reader.read_row(&mut row)? {
+    /// Whether it counts ticks or frames, as every trace that we write does.
+    pub(crate) fn has_clock(&self) -> bool {
+        is_clock(&self.columns()[0])
+    }
+
+    fn collect(mut reader: TraceReader) -> Result<Self, CsvError> {
+        let mut trace = Self { header: reader.header().clone(), values: Vec::new() };
+        while let Some(row) = reader.next_row()? {
             trace.push(&row);
         }
         let mut rows: Vec<&[i64]> = trace.rows().collect();
         rows.sort_by_key(|row| row[0]);
         if let Some(pair) = rows.windows(2).find(|pair| pair[0][0] == pair[1][0]) {
-            return Err(TraceError::RepeatedRow {
-                clock: trace.columns[0].clone(),
-                time: pair[0][0],
-            });
+            return Err(CsvError::RepeatedRow(format!("{} {}", trace.columns()[0], pair[0][0])));
         }
         trace.values = rows.concat();
         Ok(trace)
@@ -142,10 +150,6 @@ impl TryFrom<Stored> for Trace {
         if values.len().checked_rem(columns.len()) != Some(0) {
             return Err("a trace's values do not fill its columns");
         }
-        Ok(Self { columns, values, remarks: Vec::new() })
+        Ok(Self { values, ..Self::new(columns) })
     }
-}
-
-pub(crate) fn position_of(columns: &[String], name: &str) -> Option<usize> {
-    columns.iter().position(|column| column.eq_ignore_ascii_case(name))
 }

@@ -4,13 +4,16 @@ use std::fmt;
 
 use mdspiral_formats::printable;
 
-use super::{Column, Comparison, JoinedRow};
+use super::{Column, Comparison, JoinedRow, Pairing};
 use crate::table::{aligned, counted};
-use crate::trace::{Trace, Unit};
+use crate::trace::Unit;
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}\n{}", self.summary(), self.details(["expected", "actual"]))?;
+        if !self.columns.lost.is_empty() {
+            writeln!(f, "to compare fewer columns, name them with --columns")?;
+        }
         self.remark().map_or(Ok(()), |remark| writeln!(f, "{remark}"))
     }
 }
@@ -18,37 +21,43 @@ impl fmt::Display for Comparison {
 impl Comparison {
     /// The verdict in one line.
     pub(crate) fn summary(&self) -> String {
+        let Pairing { compared, lost, .. } = &self.columns;
         let rows = counted(self.rows, "row");
-        let names: Vec<&str> = self.columns.iter().map(|column| column.name.as_str()).collect();
-        printable(&match self.first_difference() {
-            None if self.columns.iter().any(|column| column.tolerance > 0) => {
-                format!("equal within the tolerance: {rows} of {}", names.join(", "))
-            }
-            None => format!("equal: {rows} of {}", names.join(", ")),
-            Some(time) => {
-                format!(
-                    "first difference at {} {time} ({} of {rows})",
-                    self.clock, self.differing_rows
-                )
-            }
+        let difference = self.first_difference().map(|time| {
+            format!("first difference at {} {time} ({} of {rows})", self.clock, self.differing_rows)
+        });
+        let loss = (!lost.is_empty()).then(|| {
+            let noun = if lost.len() == 1 { "column" } else { "columns" };
+            format!("the actual trace lacks the {noun} {}", lost.join(", "))
+        });
+        let faults: Vec<String> = difference.into_iter().chain(loss).collect();
+        let names: Vec<&str> = compared.iter().map(|column| column.name.as_str()).collect();
+        printable(&if !faults.is_empty() {
+            faults.join("; ")
+        } else if compared.iter().any(|column| column.tolerance > 0) {
+            format!("equal within the tolerance: {rows} of {}", names.join(", "))
+        } else {
+            format!("equal: {rows} of {}", names.join(", "))
         })
     }
 
-    /// Whether either trace has a column of numbers that the other lacks.
-    pub(crate) fn has_lone_columns(&self, expected: &Trace) -> bool {
-        self.left_out.iter().any(|(name, _)| !expected.remarks().contains(name))
+    /// Whether the actual trace has a column of numbers that the expected one lacks.
+    pub(crate) fn has_added_columns(&self) -> bool {
+        !self.columns.added.is_empty()
     }
 
     /// Names the columns that were not compared, if there are any.
     pub(crate) fn remark(&self) -> Option<String> {
-        let columns = self.left_out.iter().map(|(name, reason)| format!("{name} ({reason})"));
-        let columns: Vec<String> = columns.collect();
+        let texts = self.columns.texts.iter().map(|name| format!("{name} (text)"));
+        let added = self.columns.added.iter().map(|it| format!("{it} (only in the actual trace)"));
+        let columns: Vec<String> = texts.chain(added).collect();
         (!columns.is_empty()).then(|| printable(&format!("not compared: {}", columns.join(", "))))
     }
 
     /// Both values of each column that differs first, and the rows around them.
     pub(crate) fn details(&self, sides: [&str; 2]) -> String {
-        if self.is_equal() { String::new() } else { self.values(sides) + "\n" + &self.table(sides) }
+        let describe = |_| self.values(sides) + "\n" + &self.table(sides);
+        self.first_difference.map(describe).unwrap_or_default()
     }
 
     /// A line for each column that differs first.
@@ -58,7 +67,7 @@ impl Comparison {
         if let Some(side) = first.sides.iter().position(Option::is_none) {
             text += &format!("  the {} trace has no such row\n", sides[side]);
         }
-        for column in self.columns.iter().filter(|column| column.differs_in(first)) {
+        for column in self.columns.compared.iter().filter(|column| column.differs_in(first)) {
             let values = column.values_in(first).map(Option::unwrap_or_default);
             let [one, other] = values.map(|raw| Unit::of(&column.name, values).describe(raw));
             let name = printable(&column.name);
@@ -68,7 +77,8 @@ impl Comparison {
     }
 
     fn table(&self, sides: [&str; 2]) -> String {
-        let names = self.columns.iter().map(|column| format!("{} ", printable(&column.name)));
+        let names =
+            self.columns.compared.iter().map(|column| format!("{} ", printable(&column.name)));
         let header = [String::new(), printable(&self.clock), String::new()];
         let mut lines = vec![header.into_iter().chain(names).collect()];
         for (index, row) in self.context.iter().enumerate() {
@@ -89,6 +99,6 @@ impl Comparison {
             Some(value) => format!("{value} "),
             None => "- ".into(),
         };
-        labels.map(String::from).into_iter().chain(self.columns.iter().map(cell)).collect()
+        labels.map(String::from).into_iter().chain(self.columns.compared.iter().map(cell)).collect()
     }
 }

@@ -168,7 +168,7 @@ pub(super) fn kind<'a>(
     }
 }
 
-/// The part of the run's `times` that an expectation is about.
+/// The rows that an expectation is about, all of which must be among the run's `times`.
 pub(super) fn window(
     reader: &Reader,
     expect: &Expect,
@@ -186,15 +186,12 @@ pub(super) fn window(
     };
     let offset = first.span().start;
     let (first, last) = (u64::from(reader.time(first)?), u64::from(reader.time(last)?));
-    let window = first.max(*times.start())..=last.min(*times.end());
     if first > last {
         mistake(offset, "`within` ends before it begins")
-    } else if window.is_empty() {
-        mistake(
-            offset,
-            &format!("this is outside the run, which covers {}-{}", times.start(), times.end()),
-        )
+    } else if !times.contains(&first) || !times.contains(&last) {
+        let (start, end) = (times.start(), times.end());
+        mistake(offset, &format!("this reaches outside the run, which covers {start}-{end}"))
     } else {
-        Ok(window)
+        Ok(first..=last)
     }
 }

@@ -4,11 +4,12 @@ use std::fmt::{self, Display};
 use std::path::{Component, Path, PathBuf};
 
 use mdspiral_formats::printable;
+use toml::de::DeTable;
 
-use super::keys::{Field, Keys, TELLING_KEYS, UNKNOWN_KEY};
+use super::keys::{Field, Keys, TELLING_KEYS};
+use super::layout;
 use crate::files::{read_text, shown};
 use crate::plan::Clock;
-use crate::syntax::unknown;
 
 const BACKSLASH_HINT: &str = r"in double quotes a \ starts an escape; write paths with /";
 /// Characters that often break a line of TOML, and are hard to see as the cause.
@@ -42,6 +43,8 @@ pub(crate) struct ScenarioFile {
     pub(crate) name: String,
     pub(super) path: PathBuf,
     pub(crate) text: String,
+    /// The offset of each line break.
+    line_ends: Vec<usize>,
     pub(crate) keys: Keys,
 }
 
@@ -51,9 +54,16 @@ impl ScenarioFile {
             name: name_of(path),
             path: path.into(),
             text: String::new(),
+            line_ends: Vec::new(),
             keys: Keys::default(),
         };
         file.text = read_text(path).map_err(|error| file.error(None, error))?;
+        file.line_ends = file.text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let table = DeTable::parse(&file.text).map_err(|error| file.toml_error(&error))?;
+        if let Some((offset, cause)) = layout::first_mistake(table.get_ref()) {
+            return Err(file.error(Some(offset), cause));
+        }
+        drop(table);
         file.keys = toml::from_str(&file.text).map_err(|error| file.toml_error(&error))?;
         file.check_shape()?;
         Ok(file)
@@ -83,7 +93,7 @@ impl ScenarioFile {
     }
 
     pub(super) fn line_at(&self, offset: usize) -> usize {
-        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+        self.line_ends.partition_point(|&end| end < offset) + 1
     }
 
     /// Refuses an empty path, and one in which TOML has taken `\n` or `\t` for an escape.
@@ -100,36 +110,14 @@ impl ScenarioFile {
     fn toml_error(&self, error: &toml::de::Error) -> ScenarioError {
         let offset = error.span().map(|span| span.start);
         let line = offset.and_then(|offset| self.text.lines().nth(self.line_at(offset) - 1));
-        let mut quoted = error.message().split('`').skip(1).step_by(2);
-        let cause = match (error.message(), quoted.next()) {
-            (message, Some(key)) if message.starts_with(UNKNOWN_KEY) => {
-                if Keys::has(key) {
-                    misplaced(key)
-                } else {
-                    unknown("key", key, quoted)
-                }
-            }
-            _ if line.is_some_and(|it| it.trim_start().starts_with("[expect]")) => {
-                "write [[expect]], with two brackets on each side".into()
-            }
-            (message, _) => {
-                let message = PLAIN_WORDS
-                    .iter()
-                    .fold(message.to_owned(), |text, (word, plain)| text.replace(word, plain));
-                let hint = HINTS.iter().find(|hint| line.is_some_and(|it| it.contains(hint.0)));
-                hint.map(|(_, hint)| format!("{message} ({hint})")).unwrap_or(message)
-            }
-        };
-        self.error(offset, cause)
+        let plain = |text: String, (word, plain): &(&str, &str)| text.replace(word, plain);
+        let message = PLAIN_WORDS.iter().fold(error.message().to_owned(), plain);
+        let hint = HINTS.iter().find(|hint| line.is_some_and(|it| it.contains(hint.0)));
+        self.error(offset, hint.map(|(_, hint)| format!("{message} ({hint})")).unwrap_or(message))
     }
 
     fn check_shape(&self) -> Result<(), ScenarioError> {
         let keys = &self.keys;
-        let mut watches = keys.watch.iter();
-        let stray = watches.find(|(name, it)| !it.get_ref().0.contains(':') && Keys::has(name));
-        if let Some((key, field)) = stray {
-            return Err(self.error(Some(field.span().start), misplaced(key)));
-        }
         self.check_one_of(&[("rom", &keys.rom), ("cartridge", &keys.cartridge)], true)?;
         self.check_one_of(&[("ticks", &keys.ticks), ("frames", &keys.frames)], true)?;
         let inputs =
@@ -186,10 +174,6 @@ impl Display for ScenarioError {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
         write!(f, "{}{line}: {}", self.name, self.cause)
     }
-}
-
-fn misplaced(key: &str) -> String {
-    format!("`{key}` belongs above the first [table]; in TOML, what follows one is part of it")
 }
 
 pub(super) fn name_of(path: &Path) -> String {

@@ -12,15 +12,12 @@ use toml::Spanned;
 pub(crate) type Field = Spanned<Text>;
 pub(crate) type Table<T> = BTreeMap<String, Spanned<T>>;
 
-/// How serde begins that message.
-pub(super) const UNKNOWN_KEY: &str = "unknown field";
-
 /// A TOML file with none of these is something else, such as a profile.
 pub(super) const TELLING_KEYS: [&str; 8] =
     ["rom", "cartridge", "mods", "input", "ticks", "frames", "golden", "expect"];
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(crate) struct Keys {
     pub(super) rom: Option<Field>,
     pub(super) cartridge: Option<Field>,
@@ -60,7 +57,7 @@ pub(crate) struct Keys {
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(super) struct Expect {
     pub(super) eventually: Option<Field>,
     pub(super) always: Option<Field>,
@@ -81,12 +78,6 @@ pub(super) enum ModEntry {
 }
 
 impl Keys {
-    /// Whether the top level of a scenario has this key.
-    pub(super) fn has(key: &str) -> bool {
-        let table = toml::Table::from_iter([(key.to_owned(), false.into())]);
-        !table.try_into::<Self>().is_err_and(|error| error.message().starts_with(UNKNOWN_KEY))
-    }
-
     /// `ticks` or `frames`.
     pub(super) fn length(&self) -> &Field {
         self.ticks.as_ref().or(self.frames.as_ref()).expect("a scenario has one of them")
@@ -98,14 +89,19 @@ impl Keys {
     }
 
     /// The fields that may name a file to read, each with its place.
-    pub(super) fn inputs(&self) -> impl Iterator<Item = (&str, usize)> {
-        let game = [&self.rom, &self.profile, &self.symbols];
-        let run = [&self.sram, &self.snapshot, &self.input_file, &self.movie];
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = (&str, usize)> {
         let mods = self.mods.iter().filter_map(|entry| match entry.get_ref() {
             ModEntry::Name(name) => Some((name.as_str(), entry.span().start)),
             ModEntry::Table(table) => table.get("name").map(placed),
         });
-        game.into_iter().chain(run).flatten().map(placed).chain(mods)
+        let game = [&self.rom, &self.cartridge, &self.symbols].into_iter().flatten();
+        game.chain(self.companions()).map(placed).chain(mods)
+    }
+
+    /// Those of them that are neither the game's ROM and symbols nor a mod.
+    pub(super) fn companions(&self) -> impl Iterator<Item = &Field> {
+        let fields = [&self.profile, &self.sram, &self.snapshot, &self.input_file, &self.movie];
+        fields.into_iter().flatten()
     }
 
     /// The fields that name a file for `--update` to write.

@@ -7,10 +7,11 @@ use mdspiral_formats::{WholeFile, file_identity};
 
 use super::keys::Field;
 use super::{Reader, ScenarioError};
-use crate::compare::{CompareError, Comparison, Tolerance};
+use crate::compare::{CompareError, Comparison, Tolerance, unknown_column};
 use crate::failure::Failure;
 use crate::files::{read_bytes, shown};
 use crate::screenshot::Screenshot;
+use crate::spreadsheet::CsvError;
 use crate::table::counted;
 use crate::trace::Trace;
 
@@ -22,7 +23,7 @@ pub(super) struct Pin<T> {
     pub(super) will_update: bool,
 }
 
-/// Says of a file's [`identity`] whether this run may write it.
+/// Says of a file's [`file_identity`] whether this run may write it.
 pub(super) type MayUpdate<'a> = &'a dyn Fn(&Path) -> bool;
 
 pub(super) struct Golden {
@@ -31,7 +32,7 @@ pub(super) struct Golden {
 }
 
 impl<T> Pin<T> {
-    /// A file that is about to be updated may be unfit, and then counts as missing.
+    /// A file that `read` refuses may be anything of the user's, so no update replaces it either.
     fn read(
         reader: &Reader,
         field: &Field,
@@ -40,16 +41,19 @@ impl<T> Pin<T> {
     ) -> Result<Self, ScenarioError> {
         let path = reader.path(field)?;
         let file = file_identity(&path);
-        let named = reader.inputs().into_iter().chain(reader.pins());
+        let named = reader.named_files().into_iter().chain(reader.pins());
         if named.filter(|other| file_identity(other) == file).count() > 1 {
             let cause = format!("the scenario uses {} for something else too", shown(&path));
             return Err(reader.file.error(Some(field.span().start), cause));
         }
         let will_update = may_update(&file);
-        match path.exists().then(|| read(&path)).transpose() {
-            Err(cause) if !will_update => Err(reader.file.error(Some(field.span().start), cause)),
-            pinned => Ok(Self { path, pinned: pinned.unwrap_or_default(), will_update }),
-        }
+        let is_blank = fs::metadata(&path).is_ok_and(|it| it.is_file() && it.len() == 0);
+        let pinned = (path.exists() && !is_blank).then(|| read(&path)).transpose();
+        let pinned = pinned.map_err(|cause| {
+            let advice = if will_update { "; to record it anew, delete it first" } else { "" };
+            reader.file.error(Some(field.span().start), cause + advice)
+        })?;
+        Ok(Self { path, pinned, will_update })
     }
 
     pub(super) fn name(&self) -> String {
@@ -81,25 +85,33 @@ impl Golden {
         may_update: MayUpdate,
     ) -> Result<Option<Self>, ScenarioError> {
         let Some(field) = &reader.file.keys.golden else { return Ok(None) };
-        let fits = |expected: &Trace, tolerances: &[Tolerance]| {
-            let actual = Trace::new(columns.iter().copied());
-            Comparison::new([expected, &actual].map(|it| (it.columns(), it.remarks())), tolerances)
-        };
         if columns.len() == 1 {
             let cause = "a golden needs columns, and no profile gives this game any; add a [watch]";
             return Err(reader.file.error(Some(field.span().start), cause));
         }
+        let actual = Trace::new(columns.iter().copied());
         let mut tolerances = Vec::new();
         for (column, amount) in &reader.file.keys.tolerance {
+            if actual.column_index(column).is_none_or(|index| index == 0) {
+                let cause = unknown_column(column, &actual.columns()[1..]);
+                return Err(reader
+                    .file
+                    .error(Some(amount.span().start), CompareError::Tolerance(cause)));
+            }
             tolerances.push(Tolerance::new(column, *amount.get_ref()));
-            let fit = fits(&Trace::new(columns.iter().copied()), &tolerances);
-            fit.map_err(|error| reader.file.error(Some(amount.span().start), error))?;
         }
-        let pin = Pin::read(reader, field, may_update, |path| {
-            let trace = Trace::read(path).map_err(|error| error.to_string())?;
-            fits(&trace, &tolerances).map_err(|error| format!("{}: {error}", shown(path)))?;
-            Ok(trace)
+        let pin = Pin::read(reader, field, may_update, |path| match Trace::read(path) {
+            Ok(trace) if trace.has_clock() => Ok(trace),
+            Ok(_) => Err(format!("{}: {}", shown(path), CsvError::NoHeader)),
+            Err(error) => Err(error.to_string()),
         })?;
+        if let Some(pinned) = pin.pinned.as_ref().filter(|_| !pin.will_update) {
+            Comparison::new([pinned.header(), actual.header()], &[], &tolerances).map_err(
+                |error| {
+                    reader.file.error(Some(field.span().start), format!("{}: {error}", pin.name()))
+                },
+            )?;
+        }
         Ok(Some(Self { pin, tolerances }))
     }
 
@@ -109,14 +121,12 @@ impl Golden {
 
     /// Writes `actual` unless the golden already matches it, and says what changed.
     pub(super) fn update(&self, actual: &Trace) -> Result<Option<String>, Failure> {
-        let how = match (&self.pin.pinned, self.compare(actual)) {
-            (Some(old), Some(Ok(same))) if same.is_equal() && !same.has_lone_columns(old) => {
-                return Ok(None);
-            }
-            (_, Some(Ok(same))) if same.is_equal() => {
+        let how = match self.compare(actual) {
+            Some(Ok(same)) if same.is_equal() && !same.has_added_columns() => return Ok(None),
+            Some(Ok(same)) if same.first_difference().is_none() => {
                 format!("its columns are now {}", actual.columns().join(", "))
             }
-            (_, Some(Ok(changed))) => {
+            Some(Ok(changed)) => {
                 format!("{}\n{}", changed.summary(), changed.values(["old", "new"]).trim_end())
             }
             _ => counted(actual.len() as u64, "row"),

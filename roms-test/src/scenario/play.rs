@@ -53,7 +53,9 @@ impl<'a> Play<'a> {
         self.result.failures.extend(crash);
         self.result.failures.extend(self.checks.failures(&self.origin));
         self.check_golden(&actual, has_crashed);
-        let differing_screenshots = if has_crashed { None } else { self.check_screenshot() };
+        let picture = if has_crashed { None } else { self.last_picture() };
+        let differing_screenshots = picture.as_ref().and_then(|it| self.check_screenshot(it));
+        self.update(&actual, picture.as_ref());
         if self.options.record {
             let first_difference = self.result.failures.iter().filter_map(|it| it.time).min();
             let moment = first_difference.map(i64::cast_unsigned).or(self.checks.first_arrival());
@@ -96,20 +98,23 @@ impl<'a> Play<'a> {
     }
 
     fn check_golden(&mut self, actual: &Trace, has_crashed: bool) {
-        let Some(golden) = &self.golden else { return };
+        let Some(golden) = self.golden.as_ref().filter(|it| !it.pin.will_update) else { return };
         let comparison = match golden.compare(actual) {
-            _ if golden.pin.will_update && !has_crashed => {
-                return self.result.note(golden.update(actual));
-            }
             Some(Ok(comparison)) => comparison,
             _ if has_crashed => return,
             _ => return self.result.failures.push(golden.pin.missing()),
         };
         let name = golden.pin.name();
-        if golden.pin.pinned.as_ref().is_some_and(|pinned| comparison.has_lone_columns(pinned)) {
+        if comparison.has_added_columns() {
             self.result.notes.extend(comparison.remark().map(|remark| format!("{name}: {remark}")));
         }
-        let Some(time) = comparison.first_difference() else { return };
+        let summary = format!("{name}: {}", comparison.summary());
+        let Some(time) = comparison.first_difference() else {
+            let advice =
+                "  watch it again, or drop it from the golden with `mdspiral test --update`\n";
+            let loss = (!comparison.is_equal()).then(|| Failure::new(summary, advice.into(), None));
+            return self.result.failures.extend(loss);
+        };
         // That the rows after a crash are missing is no news.
         if has_crashed && actual.row_at(time).is_none() {
             return;
@@ -119,28 +124,42 @@ impl<'a> Play<'a> {
         if let Some(row) = self.row_at(time.cast_unsigned()).filter(|_| !variables.is_empty()) {
             details += &explain_writes(&self.origin, &self.checks.controls, &row, &variables);
         }
-        let summary = format!("{name}: {}", comparison.summary());
         self.result.failures.push(Failure::new(summary, details, Some(time.cast_unsigned())));
     }
 
-    /// Returns the pinned picture and the actual one, if they differ.
-    fn check_screenshot(&mut self) -> Option<[Photograph; 2]> {
-        let pin = self.screenshot.as_ref()?;
+    /// Writes the golden and the screenshot, unless the run has failed.
+    fn update(&mut self, actual: &Trace, picture: Option<&Screenshot>) {
+        let golden = self.golden.as_ref().filter(|golden| golden.pin.will_update);
+        let screenshot = self.screenshot.as_ref().filter(|pin| pin.will_update);
+        if self.result.failures.is_empty() {
+            golden.into_iter().for_each(|golden| self.result.note(golden.update(actual)));
+            screenshot
+                .zip(picture)
+                .into_iter()
+                .for_each(|(pin, it)| self.result.note(pin.update(it)));
+        } else if golden.is_some() || screenshot.is_some() {
+            self.result.notes.push("updated nothing, as the run failed".into());
+        }
+    }
+
+    fn last_picture(&self) -> Option<Screenshot> {
+        self.screenshot.as_ref()?;
         let mut replay = self.origin.clone();
         let frame = replay.frame_showing(&self.row_at(self.checks.last)?);
         replay.skip_to(frame, &self.checks.controls);
-        let actual = Screenshot::from(&replay.draw(&self.checks.controls));
-        if pin.will_update {
-            self.result.note(pin.update(&actual));
-            return None;
-        }
+        Some(Screenshot::from(&replay.draw(&self.checks.controls)))
+    }
+
+    /// Returns the pinned picture and the actual one, if they differ.
+    fn check_screenshot(&mut self, actual: &Screenshot) -> Option<[Photograph; 2]> {
+        let pin = self.screenshot.as_ref().filter(|pin| !pin.will_update)?;
         let Some(pinned) = &pin.pinned else {
             self.result.failures.push(pin.missing());
             return None;
         };
-        let summary = format!("{}: {}", pin.name(), pin.difference(&actual)?);
+        let summary = format!("{}: {}", pin.name(), pin.difference(actual)?);
         self.result.failures.push(Failure::new(summary, String::new(), Some(self.checks.last)));
-        Some([pinned, &actual].map(|picture| stored(picture, None)))
+        Some([pinned, actual].map(|picture| stored(picture, None)))
     }
 
     fn row_at(&self, time: u64) -> Option<Row> {

@@ -1,5 +1,6 @@
 //! Understanding a scenario's fields, for one combination of a sweep or for a plain scenario.
 
+mod files;
 mod game;
 
 use std::fmt::Display;
@@ -42,17 +43,6 @@ impl<'a> Reader<'a> {
     /// The texts that, with the kinds of pads, decide the console's state when play begins.
     pub(crate) fn boot_texts(&self) -> Vec<String> {
         self.texts(self.file.keys.of_the_boot())
-    }
-
-    /// The scenario's own file, and those that it reads to set up its run.
-    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
-        let named = self.file.keys.inputs().flat_map(|(text, offset)| self.path_at(text, offset));
-        named.filter(|path| path.is_file()).chain([self.file.path.clone()]).collect()
-    }
-
-    /// Its golden trace and its screenshot, whether or not they are there yet.
-    pub(super) fn pins(&self) -> Vec<PathBuf> {
-        self.file.keys.pins().flat_map(|field| self.path(field)).collect()
     }
 
     /// The buttons. The pokes come with the checks, since they need the game's names.

@@ -1,17 +1,17 @@
 //! Finding scenarios, and running them side by side.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use mdspiral_formats::file_identity;
+use mdspiral_formats::{FileError, file_identity};
 use rayon::prelude::*;
-use walkdir::{DirEntry, WalkDir};
 
-use super::file::name_of;
+use super::keys::{Field, Keys};
 use super::pins::MayUpdate;
 use super::play::Play;
 use super::{Games, Reader, ScenarioError, ScenarioFile, TestResult};
+use super::{Provenance, search};
 use crate::failure::Failure;
 use crate::sweep::Sweep;
 use crate::workers::{Shard, Workers};
@@ -19,6 +19,8 @@ use crate::workers::{Shard, Workers};
 /// The scenarios of one shard, all known to be free of mistakes.
 pub struct Suite {
     files: Vec<ScenarioFile>,
+    /// The scenarios of the other shards. Their mistakes are for those to report.
+    others: Vec<ScenarioFile>,
     games: Games,
     options: TestOptions,
 }
@@ -45,8 +47,8 @@ pub enum SuiteError {
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
     Mistakes(Vec<ScenarioError>),
     /// A folder cannot be searched.
-    #[error("{}", mdspiral_formats::printable(&.0.to_string()))]
-    Search(std::io::Error),
+    #[error(transparent)]
+    Search(#[from] FileError<std::io::Error>),
     /// There is nothing to run in this folder, which would otherwise pass.
     #[error("there is no scenario in {0}; `mdspiral scenario` writes a first one")]
     Empty(String),
@@ -59,15 +61,16 @@ impl Suite {
         options: TestOptions,
         workers: &Workers,
     ) -> Result<Self, SuiteError> {
-        let mut found = Vec::new();
-        for path in paths {
-            found.extend(search(path)?.into_iter().map(|path| (name_of(&path), path)));
+        let (mut mine, mut others) = (Vec::new(), Vec::new());
+        for (index, path) in search::scenarios(paths)?.into_iter().enumerate() {
+            if options.shard.is_dealt(index) {
+                mine.push(path);
+            } else {
+                others.extend(ScenarioFile::read(&path));
+            }
         }
-        found.sort();
-        found.dedup_by(|one, other| one.0 == other.0);
-        let mine = found.iter().enumerate().filter(|&(index, _)| options.shard.is_dealt(index));
-        let mine: Vec<&Path> = mine.map(|(_, (_, path))| path.as_path()).collect();
-        let mut suite = Self { files: Vec::new(), games: Games::new(&options.variables), options };
+        let games = Games::new(&options.variables);
+        let mut suite = Self { files: Vec::new(), others, games, options };
         let read: Vec<_> =
             workers.install(|| mine.par_iter().map(|path| suite.read(path)).collect());
         let mut mistakes = Vec::new();
@@ -84,8 +87,36 @@ impl Suite {
 
     /// The scenarios' files and all that they name, such as ROMs and golden traces.
     pub fn files(&self) -> Vec<PathBuf> {
-        let readers = self.files.iter().map(|file| self.reader(file));
+        let readers = self.files.iter().chain(&self.others).map(|file| self.reader(file));
         readers.flat_map(|reader| [reader.inputs(), reader.pins()].concat()).collect()
+    }
+
+    /// The golden traces that the scenarios name.
+    pub fn goldens(&self) -> Vec<PathBuf> {
+        self.paths(|keys| keys.golden.as_ref())
+    }
+
+    /// The screenshots that the scenarios name.
+    pub fn screenshots(&self) -> Vec<PathBuf> {
+        self.paths(|keys| keys.screenshot.as_ref())
+    }
+
+    /// Whether another shard has a scenario that would not be skipped on this machine.
+    pub fn others_can_run(&self) -> bool {
+        self.others.iter().any(|file| file.keys.vary.is_empty() && self.reader(file).has_rom())
+    }
+
+    /// What goes into each scenario, of this shard and of the others.
+    pub(super) fn provenance(&self) -> BTreeMap<String, Provenance> {
+        let of = |file| Provenance::of(file, [self.reader(file)].into_iter());
+        self.files.iter().chain(&self.others).map(|file| (file.name.clone(), of(file))).collect()
+    }
+
+    fn paths(&self, field: fn(&Keys) -> Option<&Field>) -> Vec<PathBuf> {
+        self.files
+            .iter()
+            .filter_map(|file| self.reader(file).path(field(&file.keys)?).ok())
+            .collect()
     }
 
     /// Runs them in parallel, and hands their results to `take` in the order of their names.
@@ -164,25 +195,4 @@ impl Suite {
         };
         TestResult { name: file.name.clone(), seconds: started.elapsed().as_secs_f64(), ..result }
     }
-}
-
-/// The file itself, or the scenarios in a folder and those below it.
-fn search(path: &Path) -> Result<Vec<PathBuf>, SuiteError> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let is_visible = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "target")
-    };
-    let mut found = Vec::new();
-    for entry in WalkDir::new(path).into_iter().filter_entry(is_visible) {
-        let path = entry.map_err(|error| SuiteError::Search(error.into()))?.into_path();
-        let path = path.strip_prefix(".").unwrap_or(&path).to_owned();
-        let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-        if is_toml && path.is_file() && !ScenarioFile::is_something_else(&path) {
-            found.push(path);
-        }
-    }
-    if found.is_empty() { Err(SuiteError::Empty(crate::files::shown(path))) } else { Ok(found) }
 }

@@ -59,6 +59,14 @@ impl Varied<'_> {
     }
 }
 
+/// The words inside a text's `{braces}`, among which are the `[vary]` names that it uses.
+pub(crate) fn varied_names(text: &str) -> Vec<String> {
+    let text = text.replace("{{", "").replace("${", "");
+    let expressions = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let is_separator = |it: char| !it.is_ascii_alphanumeric() && it != '_';
+    expressions.flat_map(|expression| expression.split(is_separator)).map(String::from).collect()
+}
+
 impl Scope for Varied<'_> {
     fn value(&self, name: &str) -> Result<Expression, Cause> {
         let names = self.0.iter().map(|(name, _)| *name);

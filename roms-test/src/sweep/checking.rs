@@ -13,16 +13,12 @@ impl Sweep {
         match self.check_with_roms() {
             Err(error) if error.lacks_rom => (self.grid.telling_combinations().into_iter())
                 .try_for_each(|combination| self.read(combination, |it| it.proofread())),
-            checked => checked.map(drop),
+            checked => checked,
         }
     }
 
     /// Sets up a run with each value of each name, which takes too long for every combination.
-    /// Returns a hash of all that went in, which tells whether old progress still counts.
-    pub(super) fn check_with_roms(&self) -> Result<u32, ScenarioError> {
-        let mut hash = crc32fast::Hasher::new();
-        hash.update(concat!(env!("CARGO_PKG_VERSION"), "\n").as_bytes());
-        hash.update(self.file.text.as_bytes());
+    pub(super) fn check_with_roms(&self) -> Result<(), ScenarioError> {
         let mut launched = None;
         for combination in self.grid.telling_combinations() {
             self.read(combination, |reader| {
@@ -33,16 +29,13 @@ impl Sweep {
                     _ => reader.launch(&controls)?.0,
                 };
                 let mut planner = reader.planner(run.game())?;
-                let checks = Checks::read(reader, &mut planner, &run, controls)?;
+                Checks::read(reader, &mut planner, &run, controls)?;
                 reader.replan(&mut run.clone(), planner)?;
-                // A snapshot holds the ROM's hash.
-                hash.update(&run.machine().save_snapshot());
-                hash.update(format!("{:?}{:?}", run.plan(), checks.controls).as_bytes());
                 launched = Some((key, run));
                 Ok(())
             })?;
         }
-        Ok(hash.finalize())
+        Ok(())
     }
 
     /// Checks the times of every combination, and the settings of every ROM.

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use crate::trace::inert;
-
 /// The most combinations that a sweep may have.
 pub(crate) const MAX_COMBINATIONS: u64 = 10_000_000;
 const CLOSE_VALUES: u64 = 256;
@@ -83,6 +81,16 @@ impl Grid {
         (0..self.axes.len()).flat_map(|axis| self.along(axis)).chain([self.count() - 1]).collect()
     }
 
+    /// Every combination in which only the chosen axes leave their first value.
+    pub(crate) fn combinations_of(
+        &self,
+        is_chosen: impl Fn(&Axis) -> bool,
+    ) -> impl Iterator<Item = u64> {
+        let cut = |axis: &Axis| if is_chosen(axis) { axis.clone() } else { Axis::range("", 0..=0) };
+        let part = Self { axes: self.axes.iter().map(cut).collect() };
+        (0..part.count()).map(move |combination| self.combination(&part.indices(combination)))
+    }
+
     /// Each name with its value in a combination.
     pub(crate) fn values(&self, combination: u64) -> Vec<(&str, String)> {
         let pairs = self.axes.iter().zip(self.indices(combination));
@@ -121,15 +129,11 @@ impl Axis {
         }
     }
 
-    /// The index of the value that a CSV cell shows.
-    pub(crate) fn index_of(&self, cell: &str) -> Option<u64> {
+    /// Its values, unless they are a list.
+    pub(crate) fn as_range(&self) -> Option<&RangeInclusive<i64>> {
         match &self.values {
-            Values::Range(range) => cell
-                .parse()
-                .ok()
-                .filter(|it| range.contains(it))
-                .map(|it: i64| it.abs_diff(*range.start())),
-            Values::List(list) => (0..).zip(list).find(|(_, it)| inert(it) == cell).map(|it| it.0),
+            Values::Range(range) => Some(range),
+            Values::List(_) => None,
         }
     }
 }

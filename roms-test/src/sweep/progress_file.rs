@@ -1,15 +1,20 @@
 //! `OUTPUT.partial`: a line that says which sweep it belongs to, then the CSV so far.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use mdspiral_formats::{FileError, WholeFile};
 
-use super::rows::{RowReader, RowWriter};
+use super::rows::RowWriter;
 use super::{Outcome, Sweep, Tally};
+use crate::scenario::Provenance;
+use crate::spreadsheet::inert;
 
+const SIGNATURE: &str = "# unfinished mdspiral sweep";
+
+/// It is locked for as long as it is open, which keeps a second sweep from the same output.
 pub(super) struct ProgressFile<'a> {
     path: PathBuf,
     label_bytes: u64,
@@ -22,24 +27,29 @@ impl<'a> ProgressFile<'a> {
         sweep: &'a Sweep,
         output: &Path,
         share: &Range<u64>,
-        fingerprint: u32,
+        made_from: Provenance,
+        is_shard: bool,
     ) -> Result<(Self, Tally), FileError<io::Error>> {
-        // Better to learn now than after the last run that the output cannot be written.
-        WholeFile::create(output).map_err(|cause| FileError::new(output, cause))?;
-        let path = output.with_added_extension("partial");
-        let label = format!("# unfinished mdspiral sweep {fingerprint:08X}, rows {share:?}\n");
+        let path = path_for(output);
+        let version = env!("CARGO_PKG_VERSION");
+        let kind = if is_shard { "shard" } else { "whole" };
+        let label = format!("{SIGNATURE} {version}, {made_from}, {kind}, rows {share:?}\n");
         let open = || {
             let mut options = OpenOptions::new();
             let mut file =
                 options.read(true).write(true).create(true).truncate(false).open(&path)?;
-            let (kept_bytes, tally) = earlier_rows(sweep, &path, &file, &label, share)?;
+            lock(&file)?;
+            let (kept_bytes, tally) = earlier_rows(sweep, &file, &label, share)?;
             file.set_len(kept_bytes)?;
             file.seek(SeekFrom::End(0))?;
-            if kept_bytes > 0 {
-                return Ok((RowWriter::appending(sweep, file), tally));
+            if kept_bytes == 0 {
+                file.write_all(label.as_bytes())?;
             }
-            file.write_all(label.as_bytes())?;
-            Ok((RowWriter::with_header(sweep, file)?, tally))
+            let mut rows = RowWriter::new(sweep, is_shard.then_some(made_from), file);
+            if kept_bytes == 0 {
+                rows.write_header()?;
+            }
+            Ok((rows, tally))
         };
         let (rows, tally) = open().map_err(|cause| FileError::new(&path, cause))?;
         Ok((Self { path, label_bytes: label.len() as u64, rows }, tally))
@@ -55,39 +65,74 @@ impl<'a> ProgressFile<'a> {
     }
 
     pub(super) fn finish(self, output: &Path) -> Result<(), FileError<io::Error>> {
-        let copy = || {
-            let (mut rows, mut whole) = (self.rows.into_inner()?, WholeFile::create(output)?);
+        let blame_progress = |cause| FileError::new(&self.path, cause);
+        let mut rows = self.rows.into_inner().map_err(blame_progress)?;
+        let mut copy = || {
+            let mut whole = WholeFile::create(output)?;
             rows.seek(SeekFrom::Start(self.label_bytes))?;
             io::copy(&mut rows, &mut whole)?;
             whole.finish()
         };
         copy().map_err(|cause| FileError::new(output, cause))?;
-        fs::remove_file(&self.path).map_err(|cause| FileError::new(&self.path, cause))
+        fs::remove_file(&self.path).map_err(blame_progress)
     }
 }
 
-/// How many of the file's bytes are sound, and the rows in them.
+pub(super) fn refuse_if_running(output: &Path) -> Result<(), FileError<io::Error>> {
+    let path = path_for(output);
+    File::open(&path).map_or(Ok(()), |file| lock(&file)).map_err(|it| FileError::new(&path, it))
+}
+
+/// Beside the file that a link leads to, so that every name for one output gives one lock.
+fn path_for(output: &Path) -> PathBuf {
+    let linked = output.is_symlink().then(|| fs::canonicalize(output).ok()).flatten();
+    linked.as_deref().filter(|it| it.is_file()).unwrap_or(output).with_added_extension("partial")
+}
+
+/// Some network drives have no locks. A sweep still runs there.
+fn lock(file: &File) -> io::Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(io::Error::other("another sweep is writing this output; give each its own"))
+        }
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    }
+}
+
+/// How many of the file's bytes to keep, and the rows in them.
 fn earlier_rows(
     sweep: &Sweep,
-    path: &Path,
     file: &File,
     label: &str,
     share: &Range<u64>,
 ) -> io::Result<(u64, Tally)> {
     let mut opening = Vec::new();
     file.take(label.len() as u64).read_to_end(&mut opening)?;
-    let reader = RowReader::new(sweep, path, file).ok().filter(|_| opening == label.as_bytes());
-    let Some(mut reader) = reader.map(|reader| reader.expecting(share.start)) else {
-        let discarded_progress = !label.as_bytes().starts_with(&opening);
-        return Ok((0, Tally { discarded_progress, ..Tally::default() }));
-    };
+    if opening != label.as_bytes() {
+        let was_cut_short = label.as_bytes().starts_with(&opening);
+        if !was_cut_short && !opening.starts_with(SIGNATURE.as_bytes()) {
+            return Err(io::Error::other("a sweep keeps its progress here; move this file away"));
+        }
+        return Ok((0, Tally { discarded_progress: !was_cut_short, ..Tally::default() }));
+    }
     // The last row is run again: one that was cut off in mid-number would look whole.
     let (mut kept_bytes, mut tally, mut latest) = (0, Tally::default(), None);
-    for _ in share.clone() {
-        let offset = reader.offset();
-        let Some(Ok((_, outcome))) = reader.next() else { break };
+    for (combination, record) in share.clone().zip(csv::Reader::from_reader(file).records()) {
+        let Some(record) = record.ok() else { break };
+        let Some(outcome) = outcome_in(&record, sweep, combination) else { break };
         latest.replace(outcome).into_iter().for_each(|earlier| tally.add(earlier));
-        kept_bytes = label.len() as u64 + offset;
+        kept_bytes = label.len() as u64 + record.position().map_or(0, csv::Position::byte);
     }
     Ok((kept_bytes, Tally { resumed: tally.rows, ..tally }))
+}
+
+/// `None` unless the record is the row for this combination.
+fn outcome_in(record: &csv::StringRecord, sweep: &Sweep, combination: u64) -> Option<Outcome> {
+    let mut cells = record.iter();
+    for (_, value) in sweep.grid.values(combination) {
+        cells.next().filter(|&cell| cell == inert(&value))?;
+    }
+    let passed = cells.next().filter(|cell| ["0", "1"].contains(cell))? == "1";
+    let time = cells.next().filter(|cell| !cell.is_empty()).map(str::parse).transpose().ok()?;
+    Some(Outcome { passed, time })
 }

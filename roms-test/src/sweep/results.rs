@@ -46,6 +46,15 @@ pub struct Tally {
     pub first_crash: Option<String>,
 }
 
+impl SweepResults {
+    /// How many ran, and how many of them passed.
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        self.outcomes.iter().for_each(|&outcome| tally.add(outcome));
+        tally
+    }
+}
+
 impl Tally {
     pub(super) fn add(&mut self, outcome: Outcome) {
         self.rows += 1;

@@ -1,41 +1,60 @@
 //! A sweep's CSV: the varied names, `pass`, and when the first `eventually` came true.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::Path;
 
-use mdspiral_formats::FileError;
+use super::{Axis, Outcome, Sweep};
+use crate::scenario::Provenance;
+use crate::spreadsheet::{CsvError, Spreadsheet, inert, meaning};
 
-use super::{Outcome, Sweep};
-use crate::trace::inert;
+/// The last column of a shard's file. A title line would be lost when a spreadsheet sorts the rows.
+pub(super) const MADE_FROM: &str = "made_from";
 
 pub(super) struct RowWriter<'a, W: Write> {
     sweep: &'a Sweep,
+    /// Only a shard's rows have it.
+    made_from: Option<String>,
     csv: csv::Writer<W>,
 }
 
-/// Gives each row's combination and outcome, and insists that the rows follow on each other.
-pub(super) struct RowReader<'a, R> {
+pub(super) struct SavedRow {
+    pub(super) combination: u64,
+    pub(super) outcome: Outcome,
+    pub(super) made_from: Option<Provenance>,
+}
+
+pub(super) struct RowReader<'a> {
     sweep: &'a Sweep,
-    path: &'a Path,
-    csv: csv::Reader<R>,
-    next_combination: Option<u64>,
+    sheet: Spreadsheet,
+    /// For each name of the header, where it is in the sheet.
+    columns: Vec<usize>,
+    made_from: Option<usize>,
+    spellings: Vec<Spellings>,
+}
+
+/// The index of each value of a list, by its cell and by what a spreadsheet may make of that.
+#[derive(Default)]
+struct Spellings {
+    exact: HashMap<String, u64>,
+    /// `None` where two values would be saved alike.
+    respelt: HashMap<String, Option<u64>>,
 }
 
 fn header(sweep: &Sweep) -> Vec<&str> {
-    let names = sweep.grid.axes().iter().map(|axis| axis.name());
+    let names = sweep.grid.axes().iter().map(Axis::name);
     names.chain(["pass", sweep.file.clock().name()]).collect()
 }
 
 impl<'a, W: Write> RowWriter<'a, W> {
-    pub(super) fn appending(sweep: &'a Sweep, destination: W) -> Self {
-        Self { sweep, csv: csv::Writer::from_writer(destination) }
+    pub(super) fn new(sweep: &'a Sweep, made_from: Option<Provenance>, destination: W) -> Self {
+        let made_from = made_from.map(|it| it.to_string());
+        Self { sweep, made_from, csv: csv::Writer::from_writer(destination) }
     }
 
-    pub(super) fn with_header(sweep: &'a Sweep, destination: W) -> io::Result<Self> {
-        let mut writer = Self::appending(sweep, destination);
-        writer.csv.write_record(header(sweep))?;
-        Ok(writer)
+    pub(super) fn write_header(&mut self) -> io::Result<()> {
+        let last = self.made_from.as_ref().map(|_| MADE_FROM);
+        Ok(self.csv.write_record(header(self.sweep).into_iter().chain(last))?)
     }
 
     pub(super) fn push(&mut self, combination: u64, outcome: Outcome) -> io::Result<()> {
@@ -43,7 +62,8 @@ impl<'a, W: Write> RowWriter<'a, W> {
             self.csv.write_field(&*inert(&value))?;
         }
         let time = outcome.time.map(|time| time.to_string()).unwrap_or_default();
-        Ok(self.csv.write_record([if outcome.passed { "1" } else { "0" }, &time])?)
+        let results = [if outcome.passed { "1" } else { "0" }, &time];
+        Ok(self.csv.write_record(results.into_iter().chain(self.made_from.as_deref()))?)
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
@@ -55,73 +75,82 @@ impl<'a, W: Write> RowWriter<'a, W> {
     }
 }
 
-impl<'a> RowReader<'a, File> {
-    pub(super) fn open(sweep: &'a Sweep, path: &'a Path) -> Result<Self, FileError<io::Error>> {
-        Self::new(sweep, path, File::open(path).map_err(|cause| FileError::new(path, cause))?)
-    }
-}
-
-impl<'a, R: Read> RowReader<'a, R> {
-    pub(super) fn new(
-        sweep: &'a Sweep,
-        path: &'a Path,
-        source: R,
-    ) -> Result<Self, FileError<io::Error>> {
-        let mut reader =
-            Self { sweep, path, csv: csv::Reader::from_reader(source), next_combination: None };
-        let expected = header(sweep);
-        if reader.csv.headers().is_ok_and(|header| *header == expected) {
-            Ok(reader)
-        } else {
-            Err(reader.unfit(format!("expected this sweep's header, {}", expected.join(","))))
-        }
-    }
-
-    pub(super) fn expecting(self, first_combination: u64) -> Self {
-        Self { next_combination: Some(first_combination), ..self }
-    }
-
-    /// Where the next row begins.
-    pub(super) fn offset(&self) -> u64 {
-        self.csv.position().byte()
-    }
-
-    fn parse(&self, record: &csv::StringRecord) -> Option<(u64, Outcome)> {
-        let (grid, mut cells) = (&self.sweep.grid, record.iter());
-        let indices = grid.axes().iter().map(|axis| axis.index_of(cells.next()?));
-        let combination = grid.combination(&indices.collect::<Option<Vec<_>>>()?);
-        let passed = cells.next().filter(|cell| ["0", "1"].contains(cell))? == "1";
-        let time = cells.next().filter(|cell| !cell.is_empty()).map(str::parse).transpose().ok()?;
-        Some((combination, Outcome { passed, time }))
-    }
-
-    fn unfit(&self, cause: String) -> FileError<io::Error> {
-        FileError::new(self.path, io::Error::new(io::ErrorKind::InvalidData, cause))
-    }
-}
-
-impl<R: Read> Iterator for RowReader<'_, R> {
-    type Item = Result<(u64, Outcome), FileError<io::Error>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        // The reader's own count of lines is one behind in a file with CRLF.
-        let (mut record, line) = (csv::StringRecord::new(), self.csv.position().record() + 1);
-        let row = match self.csv.read_record(&mut record) {
-            Ok(false) => return None,
-            Ok(true) => self.parse(&record),
-            Err(_) => None,
+impl<'a> RowReader<'a> {
+    pub(super) fn open(sweep: &'a Sweep, path: &Path) -> Result<Self, CsvError> {
+        let header = header(sweep);
+        let wrong_header = || {
+            let cause = format!("expected this sweep's header, {}", header.join(","));
+            CsvError::Io(io::Error::new(io::ErrorKind::InvalidData, cause))
         };
-        let Some((combination, outcome)) = row else {
-            return Some(Err(self.unfit(format!("line {line} is no row of this sweep"))));
+        let sheet = match Spreadsheet::open(path) {
+            Err(CsvError::NoHeader) => return Err(wrong_header()),
+            opened => opened?,
         };
-        Some(match self.next_combination.replace(combination + 1) {
-            Some(expected) if combination < expected => {
-                Err(self.unfit(format!("line {line} repeats {}", self.sweep.describe(combination))))
-            }
-            Some(expected) if combination > expected => {
-                Err(self.unfit(format!("line {line} should be {}", self.sweep.describe(expected))))
-            }
-            _ => Ok((combination, outcome)),
+        let columns = header.iter().map(|name| sheet.names().position(name));
+        Ok(Self {
+            sweep,
+            columns: columns.collect::<Option<_>>().ok_or_else(wrong_header)?,
+            made_from: sheet.names().position(MADE_FROM),
+            spellings: sweep.grid.axes().iter().map(Spellings::of).collect(),
+            sheet,
         })
+    }
+
+    pub(super) fn next_row(&mut self) -> Result<Option<SavedRow>, CsvError> {
+        if !self.sheet.advance()? {
+            return Ok(None);
+        }
+        let indices = (0..self.spellings.len()).map(|axis| self.index_on(axis));
+        let combination = self.sweep.grid.combination(&indices.collect::<Result<Vec<_>, _>>()?);
+        let made_from = self.made_from.map(|column| {
+            self.sheet.text(column).parse().map_err(|()| self.sheet.bad_cell(column, "is damaged"))
+        });
+        let (outcome, made_from) = (self.outcome()?, made_from.transpose()?);
+        Ok(Some(SavedRow { combination, outcome, made_from }))
+    }
+
+    fn index_on(&self, axis: usize) -> Result<u64, CsvError> {
+        let (sheet, column, spellings) = (&self.sheet, self.columns[axis], &self.spellings[axis]);
+        let index = match self.sweep.grid.axes()[axis].as_range() {
+            Some(range) => {
+                let value = sheet.number(column)?;
+                range.contains(&value).then(|| value.abs_diff(*range.start()))
+            }
+            None => spellings.exact.get(sheet.raw(column)).copied().or_else(|| {
+                let number = sheet.number(column).map(|number| number.to_string());
+                *spellings.respelt.get(&number.unwrap_or_else(|_| meaning(sheet.raw(column))))?
+            }),
+        };
+        index.ok_or_else(|| sheet.bad_cell(column, "is no value of this sweep"))
+    }
+
+    fn outcome(&self) -> Result<Outcome, CsvError> {
+        let &[.., pass, time] = &self.columns[..] else { unreachable!("the header has both") };
+        let passed = match self.sheet.number(pass)? {
+            verdict @ (0 | 1) => verdict == 1,
+            _ => return Err(self.sheet.bad_cell(pass, "is neither 0 nor 1")),
+        };
+        let read_time = || {
+            let number = self.sheet.number(time)?;
+            number.try_into().map_err(|_| self.sheet.bad_cell(time, "is no tick or frame"))
+        };
+        Ok(Outcome {
+            passed,
+            time: (!self.sheet.text(time).is_empty()).then(read_time).transpose()?,
+        })
+    }
+}
+
+impl Spellings {
+    fn of(axis: &Axis) -> Self {
+        let mut spellings = Self::default();
+        let count = if axis.as_range().is_some() { 0 } else { axis.count() };
+        for index in 0..count {
+            let value = axis.value(index);
+            spellings.exact.insert(inert(&value).into(), index);
+            let respelt = spellings.respelt.entry(meaning(&value));
+            respelt.and_modify(|other| *other = None).or_insert(Some(index));
+        }
+        spellings
     }
 }

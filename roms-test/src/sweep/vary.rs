@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use toml::Value;
 
 use super::grid::{Axis, Grid, MAX_COMBINATIONS};
+use super::rows::MADE_FROM;
 use crate::expression;
-use crate::scenario::{ScenarioError, ScenarioFile, in_order};
+use crate::scenario::{ScenarioError, ScenarioFile, in_order, varied_names};
 use crate::syntax::{Cause, is_name};
 
-const RESULT_COLUMNS: [&str; 3] = ["pass", "tick", "frame"];
+const RESULT_COLUMNS: [&str; 4] = ["pass", "tick", "frame", MADE_FROM];
 const FORMS: &str = r#"expected a list such as [56, 60, 64], or a range such as "230..253""#;
 
 pub(super) fn grid(file: &ScenarioFile) -> Result<Grid, ScenarioError> {
@@ -24,15 +25,46 @@ pub(super) fn grid(file: &ScenarioFile) -> Result<Grid, ScenarioError> {
         let blame = |cause| file.error(Some(values.span().start), format!("`{name}`: {cause}"));
         axis(name, values.get_ref()).map_err(blame)
     });
-    Grid::new(axes.collect::<Result<_, _>>()?).ok_or_else(|| {
+    let grid = Grid::new(axes.collect::<Result<_, _>>()?).ok_or_else(|| {
         let cause = format!("that makes more combinations than the limit of {MAX_COMBINATIONS}");
         file.error(Some(last.span().start), cause)
-    })
+    })?;
+    let (used, mut columns) = (used_names(file), HashSet::new());
+    for (name, values) in entries {
+        let blame =
+            |cause| Err(file.error(Some(values.span().start), format!("`{name}`: {cause}")));
+        if !used.contains(name) {
+            return blame(format!("nothing uses it; write {{{name}}} where its values should go"));
+        }
+        if !columns.insert(name.to_ascii_lowercase()) {
+            return blame("another name differs from it only in letter case".into());
+        }
+    }
+    Ok(grid)
+}
+
+/// The names in braces, in any text outside `[vary]`.
+fn used_names(file: &ScenarioFile) -> HashSet<String> {
+    let mut keys = file.text.parse::<toml::Table>().unwrap_or_default();
+    keys.remove("vary");
+    let (mut names, mut pending) = (HashSet::new(), vec![Value::Table(keys)]);
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => names.extend(varied_names(&text)),
+            Value::Array(list) => pending.extend(list),
+            Value::Table(table) => pending.extend(table.into_iter().map(|(_, value)| value)),
+            _ => {}
+        }
+    }
+    names
 }
 
 fn axis(name: &str, values: &Value) -> Result<Axis, Cause> {
-    if !is_name(name) || RESULT_COLUMNS.contains(&name) {
-        return Err("a name has letters, digits and _, and is not `pass`, `tick` or `frame`".into());
+    if !is_name(name) || RESULT_COLUMNS.iter().any(|column| column.eq_ignore_ascii_case(name)) {
+        return Err(format!(
+            "a name has letters, digits and _, and is none of {}",
+            RESULT_COLUMNS.join(", ")
+        ));
     }
     let axis = match values {
         Value::Array(list) => Axis::list(name, distinct(list)?),

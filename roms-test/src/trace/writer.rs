@@ -1,7 +1,8 @@
 //! Writing a trace row by row.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
+
+use crate::spreadsheet::inert;
 
 /// Writes CSV as the rows arrive, so that a long run needs no more memory than a short one.
 #[derive(Debug)]
@@ -25,15 +26,5 @@ impl<W: Write> TraceWriter<W> {
     /// Writes out what is still buffered.
     pub fn finish(mut self) -> io::Result<()> {
         self.csv.flush()
-    }
-}
-
-/// Text as a cell that no spreadsheet takes for a formula.
-pub(crate) fn inert(text: &str) -> Cow<'_, str> {
-    let looks_like_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    if looks_like_formula && text.parse::<i64>().is_err() {
-        format!("'{text}").into()
-    } else {
-        text.into()
     }
 }

@@ -34,7 +34,7 @@ impl Reader<'_> {
         self.file.keys.rom.iter().all(|field| self.existing_rom(field).is_ok())
     }
 
-    fn unpatched_game(&self) -> Result<Arc<Game>> {
+    pub(crate) fn unpatched_game(&self) -> Result<Arc<Game>> {
         let keys = &self.file.keys;
         let source = match (&keys.rom, &keys.cartridge) {
             (Some(field), _) => Ok(self.existing_rom(field)?),
@@ -67,13 +67,19 @@ impl Reader<'_> {
             let hint = "an environment variable is written ${NAME}";
             return Err(self.file.error(Some(offset), format!("{cause}; {hint}")));
         }
+        // Whoever set the variable meant the scenario to run.
+        if text.contains("${") && self.file.keys.optional {
+            let hint = "to skip the scenario, leave its variable unset";
+            return Err(self.file.error(Some(offset), format!("{cause}; {hint}")));
+        }
         let mut error = self.file.error(Some(offset), cause);
         error.lacks_rom = true;
         Err(error)
     }
 
     fn load_profile(&self, field: &Field) -> Result<Profile> {
-        let bundled = Profile::bundled().iter().find(|it| it.id() == placed(field).0);
+        let name = self.texts([placed(field)].into_iter()).concat();
+        let bundled = Profile::bundled().iter().find(|it| it.id() == name);
         bundled.map_or_else(|| self.open(field, |path| Profile::load(&path)), |it| Ok(it.clone()))
     }
 
