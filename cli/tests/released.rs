@@ -38,6 +38,25 @@ fn a_snapshot_plays_on_with_the_names_in_the_patched_roms_record() {
 }
 
 #[test]
+fn a_patched_rom_takes_more_mods_and_keeps_its_own() {
+    let sandbox = first_release();
+    sandbox.succeeds("patch patched.bin --mod direct --set buttons=C -o more.bin");
+    let facts = |rom| sandbox.succeeds(&format!("info {rom}")).stdout;
+    let (before, after) = (facts("patched.bin"), facts("more.bin"));
+    assert_contains(&before, "double_jump");
+    before
+        .lines()
+        .filter(|line| line.starts_with("Mod "))
+        .for_each(|it| assert_contains(&after, it));
+    let [before, after] = ["patched.bin", "more.bin"].map(|rom| {
+        let input = "--input '1-44:Right 45-55:A 60-80:A' --watch y --watch used=used:u8";
+        sandbox.succeeds(&format!("trace {rom} --ticks 80 {input}")).stdout
+    });
+    assert_eq!(before, after);
+    assert!(after.ends_with(",255\n"));
+}
+
+#[test]
 fn shards_results_merge() {
     let run = first_release().succeeds("test --merge results-1.json results-2.json");
     assert_contains(&run.stdout, "2 passed");

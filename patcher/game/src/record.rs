@@ -1,7 +1,11 @@
 //! The record that a patched ROM carries: its mods, and what is needed to add more.
 //!
-//! In the ROM it is `mdspiral mods`, a zero, a version byte, and then the fields in postcard's encoding,
-//! followed by their CRC-32. A change to any type here needs a new version.
+//! In the ROM, fields go by name and may be missing or unknown. So a new field needs
+//! `#[serde(default)]`, with a default that is right for older ROMs, and a name is never changed or
+//! used again. A field without which an older mdspiral would link wrongly needs a new version.
+
+mod encoding;
+mod version_1;
 
 use std::fmt;
 use std::ops::Range;
@@ -9,13 +13,11 @@ use std::ops::Range;
 use mdspiral_formats::printable;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::encoding::Found;
 use crate::address::extent;
 
 /// The length of the `jmp` that a hook writes.
 pub const JMP_BYTES: u32 = 6;
-
-const MAGIC: &[u8] = b"mdspiral mods\0";
-const VERSION: u8 = 1;
 
 /// What mdspiral did to a ROM.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -77,6 +79,7 @@ pub struct Hook {
 
 /// How a hook reaches its routine.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum HookKind {
     /// Calls the routine, and restores all registers but the changed ones.
     Call {
@@ -96,6 +99,7 @@ pub struct Original {
     /// The place in the ROM.
     pub address: u32,
     /// What was there.
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
 }
 
@@ -103,7 +107,8 @@ pub struct Original {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FileLines {
     file: String,
-    /// Distance from the end of the span before, length and line number. Small numbers are short.
+    /// For each line: its distance from the end of the one before, its length and its number.
+    /// Distances take less room than addresses would.
     spans: Vec<(i32, u32, u32)>,
 }
 
@@ -177,53 +182,5 @@ impl fmt::Display for InstalledMod {
             write!(f, " ({})", printable(&settings.join(", ")))?;
         }
         Ok(())
-    }
-}
-
-/// What a search for the record gave.
-#[derive(Clone, Debug)]
-pub(crate) enum Found {
-    Nothing,
-    Record(Record, Range<u32>),
-    /// It is damaged, or of a later version.
-    Unreadable(u32),
-}
-
-impl Record {
-    /// The record as it stands in a ROM.
-    pub fn encode(&self) -> Vec<u8> {
-        let start = [MAGIC, &[VERSION]].concat();
-        let mut bytes = postcard::to_extend(self, start).expect("a record has no open-ended parts");
-        bytes.extend(crc32fast::hash(&bytes).to_be_bytes());
-        bytes
-    }
-
-    pub(crate) fn find(rom: &[u8]) -> Found {
-        let Some(start) = memchr::memmem::rfind(rom, MAGIC) else { return Found::Nothing };
-        match Self::decode(&rom[start..]).filter(|(record, _)| record.lies_within(rom.len())) {
-            Some((record, length)) => Found::Record(record, extent(start as u32, length)),
-            None => Found::Unreadable(start as u32),
-        }
-    }
-
-    fn decode(bytes: &[u8]) -> Option<(Self, usize)> {
-        let fields = bytes.strip_prefix(MAGIC)?.strip_prefix(&[VERSION])?;
-        let (record, rest) = postcard::take_from_bytes(fields).ok()?;
-        let length = bytes.len() - rest.len();
-        let crc32 = crc32fast::hash(&bytes[..length]).to_be_bytes();
-        rest.starts_with(&crc32).then_some((record, length + crc32.len()))
-    }
-
-    /// Whether everything that linking writes back is inside the ROM, which may have been cut.
-    fn lies_within(&self, rom_bytes: usize) -> bool {
-        let overwritten = self.mods.iter().flat_map(|installed| &installed.overwritten);
-        let originals = self.displaced.iter().chain(overwritten).map(Original::range);
-        let hooks = self.mods.iter().flat_map(|installed| &installed.hooks);
-        let ways_back = hooks.filter_map(|hook| match hook.kind {
-            HookKind::Replace { way_back } => Some(extent(way_back?, JMP_BYTES as usize)),
-            HookKind::Call { .. } => None,
-        });
-        let mut ranges = originals.chain(ways_back).chain(self.stubs.iter().cloned());
-        ranges.all(|range| range.start <= range.end && range.end as usize <= rom_bytes)
     }
 }
