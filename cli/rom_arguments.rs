@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use mdspiral_formats::{Conversion, Rom, Symbols};
 use mdspiral_game::{Game, Profile};
 
@@ -44,7 +45,11 @@ impl RomArguments {
 
     pub(crate) fn game(&self) -> anyhow::Result<Game> {
         let profile = self.profile.as_deref().map(Profile::load).transpose()?;
-        Ok(Game::identify(&self.rom()?, profile, self.symbols()?))
+        let game = Game::identify(&self.rom()?, profile, self.symbols()?);
+        if let Some(path) = &self.symbols {
+            game.check_symbols().with_context(|| output::shown(path))?;
+        }
+        Ok(game)
     }
 
     pub(crate) fn symbols(&self) -> anyhow::Result<Option<Symbols>> {

@@ -33,8 +33,9 @@ fn bytes(words: &[u16]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_be_bytes()).collect()
 }
 
+/// The instruction at `address`. Zeros are taken as data, though they decode as `ori.b`.
 pub(crate) fn at(rom: &[u8], address: u32) -> Option<Instruction> {
-    decode(rom.get(address as usize..)?, address)
+    decode(rom.get(address as usize..).filter(|code| !code.starts_with(&[0, 0, 0, 0]))?, address)
 }
 
 /// Bytes as words of hexadecimal digits.

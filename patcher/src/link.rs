@@ -10,14 +10,16 @@ mod hooks;
 mod patched;
 mod place;
 mod ram_in_use;
+mod routines;
+mod variables;
 
 use std::ops::Range;
 
 use mdspiral_formats::{Cheat, Rom};
-use mdspiral_game::Game;
-use mdspiral_game::address::{extent, indices};
+use mdspiral_game::address::{Shown, extent, indices, overlap};
 use mdspiral_game::record::Record;
 use mdspiral_game::space::{BLANK, Space, growth_limit};
+use mdspiral_game::{Game, save_window};
 
 use self::claims::Claims;
 pub use self::error::LinkError;
@@ -26,7 +28,8 @@ pub use self::patched::{Change, Patched};
 use crate::instructions;
 use crate::mods::Mod;
 
-/// A ROM that has to grow ends on a multiple of this, as .smd copiers and flash carts expect.
+/// A new ROM end is a multiple of this. Copiers and flash carts expect that, and so do games that
+/// add up their checksum in blocks.
 const GROWTH_STEP_BYTES: usize = 16 << 10;
 
 /// Links `mods` into the game's ROM, and sets the header's ROM end and checksum.
@@ -46,6 +49,7 @@ pub fn link_with_cheats(game: &Game, mods: &[Mod], cheats: &[Cheat]) -> Result<P
         linker.install_hooks()?;
         linker.write_record();
     }
+    linker.refuse_new_save_memory()?;
     Ok(linker.finish())
 }
 
@@ -55,6 +59,8 @@ struct Linker<'a> {
     rom_space: Space,
     /// Found when the first mod asks, since that means a search of the whole ROM in a hack.
     ram_space: Option<Space>,
+    /// The RAM that the code of the new mods names by itself, which no variable may be given.
+    ram_named_by_mods: Vec<Range<u32>>,
     rom_claims: Claims,
     ram_claims: Claims,
     record: Record,
@@ -64,6 +70,7 @@ struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     fn new(game: &'a Game) -> Result<Self, LinkError> {
+        game.check_symbols()?;
         let record = game.record_so_far().map_err(LinkError::UnreadableRecord)?;
         if let Some(address) = overwritten_hook(&record, game.rom().bytes()) {
             return Err(LinkError::OverwrittenHook(address));
@@ -76,6 +83,7 @@ impl<'a> Linker<'a> {
             rom,
             rom_space,
             ram_space: None,
+            ram_named_by_mods: Vec::new(),
             rom_claims: Claims::of_installed("write", &record.mods, |m| &m.rom),
             ram_claims: Claims::of_installed("claim the RAM at", &record.mods, |m| &m.ram),
             record,
@@ -119,6 +127,17 @@ impl<'a> Linker<'a> {
         self.rom.write(address, bytes).expect("nothing is placed past the limit of growth");
     }
 
+    /// A mod can declare save memory in the header, after the free space was worked out without it.
+    fn refuse_new_save_memory(&self) -> Result<(), LinkError> {
+        if self.rom.save_memory() == self.game.rom().save_memory() {
+            return Ok(());
+        }
+        let window = save_window(&self.rom).unwrap_or_default();
+        let written = self.rom_claims.ranges().chain(self.record.stubs.iter().cloned());
+        let hidden = written.filter_map(|range| overlap(&range, &window)).next();
+        hidden.map_or(Ok(()), |range| Err(LinkError::UnderSaveMemory(Shown(&range).to_string())))
+    }
+
     /// In a ROM that is nearly full the source lines are given up first, and then the record.
     fn write_record(&mut self) {
         if self.try_to_write_record() {
@@ -141,16 +160,17 @@ impl<'a> Linker<'a> {
 
     fn finish(mut self) -> Patched {
         let old = self.game.rom();
-        if self.rom.bytes().len() > old.bytes().len() {
-            let size = self.rom.bytes().len().next_multiple_of(GROWTH_STEP_BYTES);
-            let size = size.min(growth_limit(old) as usize);
+        let has_mods = !self.record.mods.is_empty();
+        let length = self.rom.bytes().len();
+        if length > old.bytes().len() || has_mods && old.header().rom_end() as usize != length - 1 {
+            let size = length.next_multiple_of(GROWTH_STEP_BYTES).min(growth_limit(old) as usize);
             self.rom.grow_to(size, BLANK).expect("the limit of growth is a valid size");
         }
-        if !self.record.mods.is_empty() {
+        if has_mods {
             self.rom.set_rom_end();
         }
         self.rom.fix_checksum(old.checksum().rule());
-        // What an earlier link already put there, and this one put back, is no news.
+        // A hook of an earlier link that was put back unchanged is not reported.
         let is_new = |range: &Range<u32>| {
             old.bytes().get(indices(range)) != self.rom.bytes().get(indices(range))
         };

@@ -15,6 +15,8 @@ use crate::{FileError, MIB, OtherArchive};
 
 /// The largest ROM that is read or made.
 pub const MAX_ROM_BYTES: usize = 32 * MIB;
+/// Where Sonic & Knuckles shows the cartridge on top of it.
+const LOCK_ON_START: usize = 2 * MIB;
 
 /// Why a file cannot be used as a ROM.
 #[derive(Debug, thiserror::Error)]
@@ -124,6 +126,12 @@ impl Rom {
     /// The cartridge header.
     pub fn header(&self) -> Header<'_> {
         Header::new(&self.bytes)
+    }
+
+    /// The save memory that the header declares, or that of a cartridge that is locked on.
+    pub fn save_memory(&self) -> Option<SaveMemory> {
+        let locked_on = self.bytes.get(LOCK_ON_START..).filter(|rest| rest.len() >= header::END);
+        self.header().save_memory().or_else(|| Header::new(locked_on?).save_memory())
     }
 
     /// Whether the header describes a longer ROM, with a checksum that this one does not have.

@@ -9,6 +9,7 @@ mod list;
 
 use std::collections::BTreeMap;
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use crate::{ADDRESS_MASK, FileError, MIB, decode_text, printable, read_file};
@@ -169,7 +170,12 @@ impl Symbols {
 
     /// Every labelled address with its label, in rising order.
     pub fn labels(&self) -> impl Iterator<Item = (u32, &str)> {
-        self.labels.iter().filter_map(|(&address, names)| Some((address, preferred(names)?)))
+        self.labels_in(0..u32::MAX)
+    }
+
+    /// The labelled addresses in `range`, each with its label.
+    pub fn labels_in(&self, range: Range<u32>) -> impl Iterator<Item = (u32, &str)> {
+        self.labels.range(range).filter_map(|(&address, names)| Some((address, preferred(names)?)))
     }
 
     /// How many names there are.

@@ -5,6 +5,10 @@ use std::ops::Range;
 
 /// The 68000 has 24 address lines.
 const BUS_MASK: u32 = 0xFF_FFFF;
+/// Below this are the vectors and the header.
+pub const FIRST_CODE_ADDRESS: u32 = 0x200;
+/// The 68000 sees this much of a cartridge without bank switching.
+pub const CARTRIDGE_BYTES: u32 = 4 << 20;
 /// The 64 KiB of work RAM.
 pub const WORK_RAM: Range<u32> = 0xFF_0000..0x100_0000;
 
@@ -36,6 +40,11 @@ pub fn extent(start: u32, length: usize) -> Range<u32> {
 /// The big-endian word at `address`.
 pub fn word_at(bytes: &[u8], address: u32) -> Option<u16> {
     bytes.get(address as usize..)?.first_chunk().copied().map(u16::from_be_bytes)
+}
+
+/// The big-endian long word at `address`.
+pub fn long_at(bytes: &[u8], address: u32) -> Option<u32> {
+    bytes.get(address as usize..)?.first_chunk().copied().map(u32::from_be_bytes)
 }
 
 /// Shows a range by its first and last address.

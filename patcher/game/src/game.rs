@@ -2,6 +2,7 @@
 
 mod cheats;
 mod names;
+mod stale;
 
 use std::ops::Range;
 
@@ -10,14 +11,12 @@ use mdspiral_formats::{Rom, Symbols, printable};
 pub use self::cheats::SettledCheat;
 pub use self::names::NameError;
 pub use self::names::how_to_supply;
-use crate::address::{indices, on_bus, sign_extend_ram};
+pub use self::stale::StaleSymbols;
+use crate::address::{FIRST_CODE_ADDRESS, indices, on_bus, sign_extend_ram};
 use crate::profile::Profile;
 use crate::record::{Found, InstalledMod, Original, Record, SourceLine};
 use crate::space::{BLANK, Space};
 use crate::sum::Sum;
-
-/// Below this are the vectors and the header, so a smaller value of a name is a plain number.
-const FIRST_CODE_ADDRESS: u32 = 0x200;
 
 /// A ROM with its profile, its names and the mods that it holds.
 #[derive(Clone)]
@@ -29,12 +28,14 @@ pub struct Game {
     record: Found,
     original_crc32: u32,
     names: names::Values,
+    /// A given symbol that a signature contradicts.
+    stale: Option<StaleSymbols>,
     symbols: Symbols,
 }
 
 impl Game {
     /// Recognises the game, unless a profile is given, and finds the profile's names in it.
-    /// Symbols win over signatures. A ROM of no known game simply has no profile.
+    /// A ROM of no known game has no profile. See [`Self::check_symbols`] if symbols are given.
     pub fn identify(rom: &Rom, profile: Option<Profile>, symbols: Option<Symbols>) -> Self {
         let record = Record::find(rom.bytes());
         let original_crc32 = match &record {
@@ -49,12 +50,14 @@ impl Game {
             record,
             original_crc32,
             names: names::Values::new(),
+            stale: None,
             symbols: Symbols::default(),
         };
         let unpatched = game.unpatched_bytes();
         game.profile = game.profile.take().or_else(|| game.recognise(&unpatched).cloned());
         if let Some(profile) = &game.profile {
-            game.names = names::resolve(profile.names(), &game.given_symbols, &unpatched);
+            (game.names, game.stale) =
+                names::resolve(profile.names(), &game.given_symbols, &unpatched);
         }
         game.symbols = game.gather_symbols();
         game
@@ -64,6 +67,15 @@ impl Game {
     pub fn with_rom(&self, rom: &Rom) -> Self {
         let profile = self.profile.clone().filter(|_| self.given_profile);
         Self::identify(rom, profile, Some(self.given_symbols.clone()))
+    }
+
+    /// Fails if the ROM's code shows that the given symbols are from another build.
+    pub fn check_symbols(&self) -> Result<(), StaleSymbols> {
+        if self.given_symbols.is_empty() {
+            return Ok(());
+        }
+        let by_calls = || StaleSymbols::by_calls(&self.given_symbols, &self.unpatched_bytes());
+        self.stale.clone().or_else(by_calls).map_or(Ok(()), Err)
     }
 
     /// The ROM.
@@ -105,6 +117,17 @@ impl Game {
         &self.symbols
     }
 
+    /// The labels in `range` at which code may be entered. A profile's names for places in the
+    /// middle of a routine, such as `AfterAirControl`, are none.
+    pub fn entry_labels(&self, range: Range<u32>) -> impl Iterator<Item = (u32, &str)> {
+        let definitions = self.profile.iter().flat_map(|profile| profile.names());
+        let places = definitions.filter(|(_, definition)| definition.is_inner_place());
+        let places: Vec<_> = places.filter_map(|(name, _)| self.symbols.address(name)).collect();
+        self.symbols.labels_in(range).filter(move |(address, name)| {
+            !(places.contains(address) && self.names.contains_key(*name))
+        })
+    }
+
     /// Each of the profile's names with its value, or with the reason that it has none.
     pub fn names(&self) -> impl Iterator<Item = (&str, Result<u32, &NameError>)> {
         self.names.iter().map(|(name, value)| (name.as_str(), value.as_ref().copied()))
@@ -127,9 +150,14 @@ impl Game {
         space.ranges().to_vec()
     }
 
+    /// The RAM that the profile calls free.
+    pub fn unused_ram(&self) -> Vec<Range<u32>> {
+        self.profile.iter().flat_map(|profile| profile.free_ram(self.revision())).collect()
+    }
+
     /// The RAM that the profile calls free and no mod has claimed.
     pub fn free_ram(&self) -> Vec<Range<u32>> {
-        let mut space = Space::new(self.profile.iter().flat_map(|p| p.free_ram(self.revision())));
+        let mut space = Space::new(self.unused_ram());
         self.mods().iter().flat_map(|m| &m.ram).for_each(|claim| space.remove(&claim.range));
         space.ranges().to_vec()
     }

@@ -7,11 +7,13 @@ pub mod address;
 mod game;
 mod profile;
 pub mod record;
+mod save_window;
 pub mod signature;
 pub mod space;
 pub mod spelling;
 pub mod sum;
 
-pub use game::{Game, NameError, SettledCheat, how_to_supply};
+pub use game::{Game, NameError, SettledCheat, StaleSymbols, how_to_supply};
 pub use profile::{BootStep, Disassembly, Levels, Profile, ProfileError, TraceSetup, known_rom};
-pub use record::{InstalledMod, SourceLine};
+pub use record::{InstalledMod, SourceLine, damaged_mod};
+pub use save_window::save_window;

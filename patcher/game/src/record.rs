@@ -10,7 +10,7 @@ mod version_1;
 use std::fmt;
 use std::ops::Range;
 
-use mdspiral_formats::printable;
+use mdspiral_formats::{Rom, printable};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::encoding::Found;
@@ -147,6 +147,21 @@ impl fmt::Display for SourceLine {
         f.write_str(&printable(&self.file))?;
         if self.line == 0 { Ok(()) } else { write!(f, ":{}", self.line) }
     }
+}
+
+/// The name of a mod in `before` whose code or hook has changed in `after`, and the address.
+pub fn damaged_mod(before: &Rom, after: &Rom) -> Option<(String, u32)> {
+    let Found::Record(record, _) = Record::find(before.bytes()) else { return None };
+    let has_changed =
+        |at: &u32| before.bytes().get(*at as usize) != after.bytes().get(*at as usize);
+    record.mods.iter().find_map(|installed| {
+        let is_hooked =
+            |site: &Range<u32>| installed.hooks.iter().any(|h| site.contains(&h.address));
+        let sites = record.displaced.iter().map(Original::range).zip(record.stubs.iter().cloned());
+        let hooks = sites.filter(|(site, _)| is_hooked(site)).flat_map(|(site, stub)| [site, stub]);
+        let code = installed.rom.iter().map(|claim| claim.range.clone());
+        Some((printable(&installed.name), code.chain(hooks).flatten().find(has_changed)?))
+    })
 }
 
 impl Original {

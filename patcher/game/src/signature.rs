@@ -72,6 +72,11 @@ impl Signature {
         2 * self.0.iter().filter(|token| !matches!(token, Token::Gap | Token::Here)).count()
     }
 
+    /// Whether its result is a place in the middle of the code that it matches.
+    pub(crate) fn marks_inner_place(&self) -> bool {
+        self.0.iter().skip(1).any(|token| matches!(token, Token::Here))
+    }
+
     /// The names that matching needs.
     pub fn names(&self) -> Vec<&str> {
         flatten(&self.0)

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use mdspiral_formats::Rom;
 
-use crate::address::indices;
+use crate::address::{CARTRIDGE_BYTES, indices};
+use crate::save_window::save_window;
 
 /// What a blank EPROM holds.
 pub const BLANK: u8 = 0xFF;
-/// The 68000 sees this much of a cartridge without bank switching.
-const CARTRIDGE_BYTES: u32 = 4 << 20;
 /// The start of the padding at a ROM's end is left alone: it may be the end of real data.
 const PADDING_MARGIN_BYTES: usize = 1024;
 
@@ -25,14 +24,17 @@ impl Space {
         space
     }
 
-    /// Those of `candidates` that hold nothing but padding, and the padding at the ROM's end.
-    pub fn in_rom(rom: &Rom, candidates: Vec<Range<u32>>) -> Self {
-        let end = growth_limit(rom).min(rom.bytes().len() as u32);
+    /// Those of `candidates` that hold nothing but padding, and the padding at the ROM's end,
+    /// except where save memory can hide them.
+    pub(crate) fn in_rom(rom: &Rom, candidates: Vec<Range<u32>>) -> Self {
+        let end = CARTRIDGE_BYTES.min(rom.bytes().len() as u32);
         let candidates = candidates.into_iter().chain([padding_at_end(rom)]);
         let clipped = candidates.map(|range| range.start..range.end.min(end));
-        Self::new(
+        let mut space = Self::new(
             clipped.filter(|range| !range.is_empty() && is_padding(&rom.bytes()[indices(range)])),
-        )
+        );
+        space.remove(&save_window(rom).unwrap_or_default());
+        space
     }
 
     /// What is free.
@@ -83,16 +85,17 @@ impl Space {
 
 /// The size up to which a ROM can grow: it must stay visible, and clear of its save memory.
 pub fn growth_limit(rom: &Rom) -> u32 {
-    let save_start = rom.header().save_memory().map(|save| save.start & !1);
-    let after_rom = save_start.filter(|start| *start as usize >= rom.bytes().len());
-    after_rom.unwrap_or(CARTRIDGE_BYTES).min(CARTRIDGE_BYTES)
+    let length = rom.bytes().len() as u32;
+    let in_the_way = save_window(rom).filter(|window| window.end > length);
+    in_the_way.map_or(CARTRIDGE_BYTES, |window| window.start.max(length)).min(CARTRIDGE_BYTES)
 }
 
-fn is_padding(bytes: &[u8]) -> bool {
+/// Whether the bytes are all $FF or all 0.
+pub fn is_padding(bytes: &[u8]) -> bool {
     [BLANK, 0].iter().any(|fill| bytes.iter().all(|byte| byte == fill))
 }
 
-/// Zeros may be blank graphics, so they count only in a ROM that has no other way to make room.
+/// Zeros may be blank graphics, so they count as padding only in a ROM that cannot grow.
 fn padding_at_end(rom: &Rom) -> Range<u32> {
     let bytes = rom.bytes();
     let can_grow = bytes.len() < growth_limit(rom) as usize;

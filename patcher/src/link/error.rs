@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mdspiral_asm::Diagnostics;
 use mdspiral_formats::CheatError;
-use mdspiral_game::{Game, how_to_supply};
+use mdspiral_game::{Game, StaleSymbols, how_to_supply};
 
 use crate::mods::Mod;
 
@@ -84,12 +84,25 @@ pub enum LinkError {
         /// The size at which save memory or the end of the cartridge's addresses is reached.
         limit_bytes: usize,
     },
+    /// Code would lie at these addresses, under save memory that one of the mods declares.
+    #[error(
+        "the save memory that these mods declare would hide their code at {0}; link the mod that \
+         declares it first, and the others into the result"
+    )]
+    UnderSaveMemory(String),
+    /// The symbols are from another build.
+    #[error(transparent)]
+    StaleSymbols(#[from] StaleSymbols),
     /// A cheat code cannot be written into the ROM.
     #[error(transparent)]
     Cheat(#[from] CheatError),
 }
 
 impl LinkError {
+    pub(super) fn impossible(owner: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self::Impossible { owner: owner.into(), cause: cause.into() }
+    }
+
     /// Why a mod did not assemble. If the game lacks something, that is blamed and not the source.
     pub(super) fn explain(
         game: &Game,

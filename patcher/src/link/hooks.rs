@@ -9,9 +9,10 @@ mod entries;
 use std::ops::Range;
 
 use mdspiral_asm::{Flow, Instruction};
-use mdspiral_game::address::indices;
+use mdspiral_game::address::{FIRST_CODE_ADDRESS, indices};
 use mdspiral_game::record::{Hook, HookKind, Original};
 
+use self::entries::Entry;
 use super::claims::owner;
 use super::patched::{Change, What};
 use super::{LinkError, Linker};
@@ -43,30 +44,39 @@ impl Linker<'_> {
         let hooks = self.sorted_hooks();
         refuse_double_replacement(&hooks)?;
         let code = self.rom.bytes().to_vec();
-        self.record.displaced.clear();
+        let earlier_sites = std::mem::take(&mut self.record.displaced);
         self.record.stubs.clear();
         let mut rest = &hooks[..];
         while !rest.is_empty() {
             let site = Site::first_of(rest, &code)?;
             self.rom_claims.add(site.range.clone(), format!("the hook of {}", rest[0].owner))?;
-            self.warn_if_inside_an_instruction(&rest[0], &code);
+            // The symbols with which an earlier link checked its sites may not be given now.
+            if !earlier_sites.iter().any(|earlier| earlier.address == site.range.start) {
+                self.check_names(&site, &code).map_err(|cause| rest[0].refuse(cause))?;
+            }
             self.install(&site, &code)?;
             rest = &rest[site.hooks.len()..];
         }
         Ok(())
     }
 
-    /// Only a warning, since data before a routine can pass for an instruction.
-    fn warn_if_inside_an_instruction(&mut self, owned: &Owned, code: &[u8]) {
-        let address = owned.hook.address;
-        if self.game.symbols().name_at(address).is_none()
-            && let Some((start, instruction)) = entries::instruction_around(code, address)
-        {
-            self.warnings.push(format!(
-                "{} hooks ${address:06X}, which seems to be in the middle of `{}` at ${start:06X}",
-                owned.owner,
-                instruction.text()
-            ));
+    /// Holds a site against the game's labels: none may be inside it, and one at its start shows
+    /// that an instruction starts there even if the data before it passes for a longer one.
+    fn check_names(&self, site: &Site, code: &[u8]) -> Result<(), String> {
+        let Range { start, end } = site.range;
+        if let Some((address, label)) = self.game.entry_labels(start + 1..end).next() {
+            return Err(covers(format_args!("the label `{label}` is at"), address, &site.range));
+        }
+        let is_known = self.game.symbols().name_at(start).is_some();
+        match entries::instruction_around(code, start) {
+            Some((address, around)) if !is_known && !entries::is_referred_to(code, start) => {
+                Err(format!(
+                    "it is in the middle of `{}` at ${address:06X}; if that is data, give the \
+                     place a name with --symbols",
+                    around.text()
+                ))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -139,12 +149,9 @@ impl<'a> Site<'a> {
         let start = hooks[0].hook.address;
         let displaced = displace(rom, start).map_err(|cause| hooks[0].refuse(cause))?;
         let range = start..start + displaced.iter().map(|(_, i)| i.length() as u32).sum::<u32>();
-        if let Some((from, to)) = entries::find(rom, &range) {
-            return Err(hooks[0].refuse(format_args!(
-                "the instruction at ${from:06X} refers to ${to:06X}, in the middle of the {} bytes \
-                 that would be displaced; hook an instruction before or after",
-                range.len()
-            )));
+        if let Some(Entry { kind, from, to }) = entries::inside(rom, &range) {
+            let subject = format_args!("the {kind} at ${from:06X} refers to");
+            return Err(hooks[0].refuse(covers(subject, to, &range)));
         }
         let hooks = &hooks[..hooks.partition_point(|owned| owned.hook.address < range.end)];
         let is_on_instruction = |o: &&Owned| displaced.iter().any(|(at, _)| *at == o.hook.address);
@@ -183,8 +190,20 @@ impl<'a> Site<'a> {
     }
 }
 
+/// Says that the game can get to `address`, inside a site.
+fn covers(subject: impl std::fmt::Display, address: u32, site: &Range<u32>) -> String {
+    format!(
+        "{subject} ${address:06X}, in the middle of the {} bytes that would be displaced; hook an \
+         instruction before or after",
+        site.len()
+    )
+}
+
 /// The instructions from `start` that have to go to make room for a `jmp`.
 fn displace(rom: &[u8], start: u32) -> Result<Vec<(u32, Instruction)>, String> {
+    if start < FIRST_CODE_ADDRESS {
+        return Err("the vectors and the header are no code".to_owned());
+    }
     let mut displaced = Vec::new();
     let mut address = start;
     while address < start + JMP_BYTES {

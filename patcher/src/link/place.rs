@@ -1,16 +1,17 @@
-//! Measuring a mod, and putting its code and variables in their places.
+//! Measuring a mod, and putting its code in its place.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use mdspiral_asm::{Assembly, SymbolKind};
-use mdspiral_game::address::{Shown, extent, indices, on_bus};
+use mdspiral_game::address::{Shown, extent, indices, on_bus, overlap};
 use mdspiral_game::record::{Claim, FileLines, InstalledMod, Original};
-use mdspiral_game::space::{Space, growth_limit};
+use mdspiral_game::save_window;
+use mdspiral_game::space::{Space, growth_limit, is_padding};
 
 use super::claims::owner;
 use super::patched::{Change, What};
-use super::{LinkError, Linker, ram_in_use};
+use super::{LinkError, Linker};
 use crate::mods::{Declarations, Mod, Placement, Variable};
 
 /// The record keeps what a write in place replaced only up to this length, so as to stay small.
@@ -38,13 +39,13 @@ impl Linker<'_> {
             })
             .collect();
         writes.iter().try_for_each(|write| self.set_aside(of, write))?;
-        for Variable { length, fixed_address, line, .. } in &declared.variables {
-            if let Some(start) = *fixed_address {
-                self.ram_claims.add(start..start + length, owner(of.name(), line))?;
-            }
-        }
+        self.set_ram_aside(of, &assembly, &declared)?;
         let start = Placement::provisional().code_start;
         let code_bytes = code_end(&assembly, start, &writes).map_or(0, |end| end - start);
+        self.check_routines(of, &assembly, &declared.hooks)?;
+        if code_bytes == 0 && !writes.is_empty() {
+            self.refuse_use_of_empty_code(of, &assembly)?;
+        }
         if writes.is_empty() && declared.hooks.is_empty() {
             self.note_idle(of, code_bytes == 0 && declared.variables.is_empty())?;
         }
@@ -55,10 +56,7 @@ impl Linker<'_> {
     fn note_idle(&mut self, of: &Mod, is_empty: bool) -> Result<(), LinkError> {
         let owner = owner(of.name(), &of.whole_file());
         if is_empty {
-            return Err(LinkError::Impossible {
-                owner,
-                cause: "has no code and no data".to_owned(),
-            });
+            return Err(LinkError::impossible(owner, "has no code and no data"));
         }
         self.warnings
             .push(format!("{owner} has no `hook`, `replace` or `org`, so the game never runs it"));
@@ -70,6 +68,14 @@ impl Linker<'_> {
         let end = growth_limit(&self.rom).max(self.rom.bytes().len() as u32);
         if range.end > end {
             let cause = format!("writes {}, but this ROM must end before ${end:06X}", Shown(range));
+            return Err(LinkError::Impossible { owner, cause });
+        }
+        // Changing what the game itself keeps there is safe: it reads that with save memory off.
+        let hidden = save_window(&self.rom).and_then(|window| overlap(&window, range));
+        let is_unused =
+            |part: &Range<u32>| self.rom.bytes().get(indices(part)).is_none_or(is_padding);
+        if let Some(hidden) = hidden.filter(is_unused) {
+            let cause = format!("writes {}, which the game's save memory hides", Shown(&hidden));
             return Err(LinkError::Impossible { owner, cause });
         }
         self.rom_space.remove(range);
@@ -102,38 +108,6 @@ impl Linker<'_> {
         self.warnings.extend(warnings.map(|warning| format!("{}: {warning}", of.name())));
         self.record.mods.push(installed);
         Ok(())
-    }
-
-    fn place_variable(&mut self, of: &Mod, variable: &Variable) -> Result<Claim, LinkError> {
-        let Variable { name, length, fixed_address, line } = variable;
-        if let Some(start) = *fixed_address {
-            return Ok(Claim { range: start..start + length, line: line.clone() });
-        }
-        let owner = owner(of.name(), line);
-        let Some(range) = self.ram_space().take(*length) else {
-            let cause = format!(
-                "needs {length} bytes of RAM for `{name}`, but in {} no more than {} in a row are \
-                 known to be free; list more as free_ram in a profile, or give `ram` an address",
-                self.game.description(),
-                self.ram_space().largest(),
-            );
-            return Err(LinkError::Impossible { owner, cause });
-        };
-        self.ram_claims.add(range.clone(), owner)?;
-        Ok(Claim { range, line: line.clone() })
-    }
-
-    fn ram_space(&mut self) -> &mut Space {
-        self.ram_space.get_or_insert_with(|| {
-            let free = self.game.free_ram();
-            let mut space = Space::new(free.clone());
-            self.ram_claims.ranges().for_each(|claimed| space.remove(&claimed));
-            if self.game.is_hack() {
-                let used = ram_in_use::find(&self.game.unpatched_bytes(), &free);
-                used.iter().for_each(|range| space.remove(range));
-            }
-            space
-        })
     }
 
     fn place_code(
@@ -185,7 +159,7 @@ impl Linker<'_> {
         }
     }
 
-    fn assemble(
+    pub(super) fn assemble(
         &self,
         of: &Mod,
         placement: &Placement,

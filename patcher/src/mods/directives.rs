@@ -38,6 +38,7 @@ impl Host for Directives<'_> {
         if value.is_none() {
             self.declared.missing.insert(name.to_owned());
         }
+        self.declared.values_from_game.extend(value);
         value
     }
 

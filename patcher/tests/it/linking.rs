@@ -4,7 +4,9 @@ use mdspiral_formats::{ChecksumRule, Rom};
 use mdspiral_game::Game;
 use mdspiral_patcher::{Mod, link, link_with_cheats};
 
-use crate::support::{PROFILE, ROM_BYTES, assert_contains, game, game_of, patch, refusal, rom};
+use crate::support::{
+    PROFILE, ROM_BYTES, assert_contains, game, game_of, game_with, patch, refusal, rom,
+};
 
 const HOOK: &str = "total ram 2\n hook MainLoop, Count\nCount: addq.w #1,(total).w\n rts";
 
@@ -67,6 +69,90 @@ fn a_rom_never_grows_into_its_save_memory() {
 }
 
 #[test]
+fn no_code_goes_where_save_memory_hides_it() {
+    const HEADER: &[u8] = b"RA\xF8\x20\x00\x20\x00\x01\x00\x20\x3F\xFF";
+    let with_data_up_to = |header_address, end: usize| {
+        let mut rom = rom();
+        rom.grow_to(end, 0x55).unwrap();
+        rom.grow_to(3 << 20, 0xFF).unwrap();
+        rom.write(header_address, HEADER).unwrap();
+        game_of(&rom, PROFILE)
+    };
+    for header_address in [0x1B0, 0x20_01B0] {
+        let game = with_data_up_to(header_address, 2 << 20);
+        assert_contains(&refusal(&game, &[HOOK]), "there is no room");
+        assert_contains(&refusal(&game, &[" org $208000\n nop"]), "the game's save memory hides");
+    }
+    // Such a game switches its save memory off to read its own data.
+    let game = with_data_up_to(0x1B0, 0x28_0000);
+    assert_eq!(address_in(&game, patch(&game, &[HOOK]).rom(), "Count"), 0x28_0400);
+
+    let mut undeclared = game_with(" org $600\n lea ($200001).l,a0").rom().clone();
+    undeclared.grow_to(2 << 20, 0x55).unwrap();
+    assert_contains(&refusal(&game_of(&undeclared, PROFILE), &[HOOK]), "cannot grow past 2048 KiB");
+
+    let mut full = rom();
+    full.grow_to(2 << 20, 0x55).unwrap();
+    let declares = " org $1B0\n dc.l $5241F820,$200001,$203FFF";
+    assert_contains(&refusal(&game_of(&full, PROFILE), &[declares, HOOK]), "would hide their code");
+}
+
+#[test]
+fn a_new_rom_end_is_round_even_if_the_code_fits_in_free_space() {
+    let mut rom = rom();
+    rom.write(ROM_BYTES as u32, b"appended").unwrap();
+    let game = game_of(&rom, &format!("free_space = ['$300-$7FF']\n{PROFILE}"));
+    assert_eq!(patch(&game, &[HOOK]).rom().header().rom_end(), 0x3FFF);
+}
+
+#[test]
+fn ram_that_any_mod_names_is_not_handed_out() {
+    let total = |rom: &Rom| address_in(&game(), rom, "total");
+    for (code, first_free) in [
+        ("clr.w ($FFFFF100).w", 0xFF_F102),
+        ("move.l d0,($FFF0FE).l", 0xFF_F102),
+        ("move.l #1,($FFFFF100).w", 0xFF_F104),
+        ("move.w #-$F00,d0", 0xFF_F100),
+    ] {
+        let direct = format!(" hook $208, Mine\nMine: {code}\n rts");
+        assert_eq!(total(patch(&game(), &[HOOK, &direct]).rom()), first_free, "{code}");
+        let earlier = game().with_rom(patch(&game(), &[&direct]).rom());
+        let later = link(&earlier, &[Mod::from_source("b", HOOK).unwrap()]).unwrap();
+        assert_eq!(total(later.rom()), first_free, "{code}");
+    }
+    for table in ["lea ($FFFFF100).w,a1", "movea.w #$F100,a1", "movea.l #$FFF100,a1"] {
+        let direct = format!(" hook $208, Mine\nMine: {table}\n rts");
+        assert_contains(&refusal(&game(), &[HOOK, &direct]), "no more than 0 in a row");
+    }
+}
+
+#[test]
+fn a_later_mod_reaches_an_earlier_ones_variable_only_by_name() {
+    let earlier = game().with_rom(patch(&game(), &[HOOK]).rom());
+    let add = |operand| {
+        let source = format!(" hook $208, Mine\nMine: clr.w ({operand}).w\n rts");
+        link(&earlier, &[Mod::from_source("b", &source).unwrap()]).map(drop)
+    };
+    add("total").unwrap();
+    assert_contains(&add("$FFFFF100").unwrap_err().to_string(), "b (b.asm:2) both use the RAM at");
+}
+
+#[test]
+fn a_mod_lists_the_files_that_it_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    write("m.asm", " include \"part.asm\"\n include \"mdspiral/c_runtime.asm\"");
+    write("Part.asm", " nop");
+    let inputs = || Mod::load(folder.path().join("m.asm")).unwrap().inputs(&game());
+    let before = inputs();
+    let on_disk: Vec<_> = before.iter().filter_map(|input| input.path.as_ref()).collect();
+    assert_eq!((before.len(), on_disk.len()), (3, 2));
+    assert!(on_disk.iter().all(|path| path.is_file()));
+    write("Part.asm", " rts");
+    assert_ne!(inputs(), before);
+}
+
+#[test]
 fn org_writes_in_place_and_freespace_goes_back() {
     let source = "One: nop\n org $20E\n expect \"70 03\"\n moveq #9,d0\n freespace\nTwo: rts";
     let rom = patch(&game(), &[source]).into_rom();
@@ -102,7 +188,7 @@ fn variables_are_aligned_and_keep_clear_of_fixed_claims() {
 #[test]
 fn in_a_hack_variables_keep_clear_of_ram_that_its_code_names() {
     let hack = game_of(&rom(), &format!("{PROFILE}[revisions]\nREV00 = {{ crc32 = 1 }}"));
-    assert_eq!(address_in(&hack, patch(&hack, &["table ram 6"]).rom(), "table"), 0xFF_F108);
+    assert_eq!(address_in(&hack, patch(&hack, &["table ram 6"]).rom(), "table"), 0xFF_F106);
     assert_eq!(address_in(&hack, patch(&game(), &["table ram 6"]).rom(), "table"), 0xFF_F100);
 }
 

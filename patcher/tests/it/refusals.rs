@@ -1,9 +1,11 @@
 //! What cannot be linked, and what the user is told.
 
-use mdspiral_game::Game;
+use mdspiral_asm::{Assembly, assemble_text};
+use mdspiral_formats::{Rom, Symbols};
+use mdspiral_game::{Game, Profile};
 use mdspiral_patcher::{Mod, link};
 
-use crate::support::{assert_contains, game, patch, refusal, rom};
+use crate::support::{PROFILE, assert_contains, game, game_of, game_with, patch, refusal, rom};
 
 #[track_caller]
 fn assert_refused(sources: &[&str], message: &str) {
@@ -59,6 +61,8 @@ fn places_that_a_hook_would_break() {
         ("$20E", "the instruction at $000210 refers to $000210"),
         ("Leaf", "the code ends after 4 with `rts`"),
         ("$201", "$000201 is odd"),
+        ("$100", "the vectors and the header are no code"),
+        ("$400", "the ROM has no instruction at $000400"),
         ("$8000", "the ROM has no instruction at $008000"),
     ] {
         assert_refused(&[&hook_at(place)], message);
@@ -69,10 +73,71 @@ fn places_that_a_hook_would_break() {
 }
 
 #[test]
-fn a_hook_on_an_operand_that_passes_for_code_is_warned_of() {
-    let warnings = |place| patch(&game(), &[&hook_at(place)]).warnings().to_vec();
-    assert_contains(&warnings("$20A")[0], "seems to be in the middle of `jsr");
-    assert!(warnings("$208").is_empty());
+fn a_hook_on_an_operand_that_passes_for_code_is_refused() {
+    let game = game_with(" org $5FC\n nop\n nop\n move.l #$70017002,d0\n nop\n nop\n rts");
+    assert_contains(&refusal(&game, &[&hook_at("$602")]), "in the middle of `move.l #$70017002");
+    let named = Game::identify(game.rom(), None, Some(Symbols::from_iter([("Real", 0x602)])));
+    patch(&named, &[&hook_at("Real")]);
+}
+
+#[test]
+fn a_hook_never_covers_a_label() {
+    let labelled = Game::identify(&rom(), None, Some(Symbols::from_iter([("Second", 0x204)])));
+    let in_profile = game_of(&rom(), "names.Second = 0x204");
+    for game in [labelled, in_profile] {
+        let message = refusal(&game, &[&hook_at("$200")]);
+        assert_contains(&message, "the label `Second` is at $000204, in the middle of the 8 bytes");
+    }
+    patch(&game_of(&rom(), "names.Place.find = '5278 ???? <here>'"), &[&hook_at("$200")]);
+}
+
+#[test]
+fn code_that_leads_nowhere() {
+    for (source, message) in [
+        (" hook MainLoop, Mine\nMine:", "a (a.asm:1) names a routine with no code"),
+        (" replace MainLoop, Mine\n rts\nMine:", "names a routine with no code"),
+        (" hook MainLoop, $8000", "names the routine $008000, where the ROM has no code"),
+        (" hook MainLoop, Mine\nMine: nop", "a (a.asm:2) runs on past the end of the mod's code"),
+        (" hook MainLoop, Mine\nMine: beq.w Out\n rts\nOut:", "a (a.asm:2) jumps to a label with"),
+        (" org $208\n jsr (Mine).l\n freespace\nMine:", "jumps to a label with nothing after it"),
+        (" org $300\n dc.l Mine\n freespace\nMine:", "refers to a label with nothing after it"),
+    ] {
+        assert_refused(&[source], message);
+    }
+    patch(&game(), &[" hook MainLoop, Leaf"]);
+}
+
+#[test]
+fn symbols_of_another_build_are_refused_with_both_addresses() {
+    let with_symbols = |symbols: &[(&str, u32)]| {
+        let symbols = Symbols::from_iter(symbols.iter().copied());
+        Game::identify(&rom(), Some(Profile::parse("tiny", PROFILE).unwrap()), Some(symbols))
+    };
+    let message = refusal(&with_symbols(&[("Main", 0x20E)]), &[" org $300\n nop"]);
+    assert_contains(&message, "they have `Main` at $00020E, but the ROM has it at $000200");
+    assert!(with_symbols(&[("counter", 0xFF_F002)]).check_symbols().is_err());
+    assert_eq!(with_symbols(&[("Main", 0x200), ("counter", 0xFFFF_F000)]).check_symbols(), Ok(()));
+}
+
+#[test]
+fn stale_symbols_are_seen_in_a_game_without_a_profile() {
+    let build = |first: &str| {
+        let calls: String = (0..10).map(|n| format!(" jsr (R{n}).l\n bsr.w R{n}\n")).collect();
+        let routines: String =
+            (0..10).map(|n| format!("R{n}: dcb.w {n}+1,$4E71\n rts\n")).collect();
+        assemble_text(&format!(" org $200\n{first}\n{calls}{routines}")).unwrap()
+    };
+    let (old, new) = (build(""), build(" nop"));
+    let check = |symbols: &Assembly| {
+        let symbols = Symbols::from_iter(symbols.symbols().iter().map(|it| (&it.name, it.value)));
+        let rom = Rom::from_image(new.image().to_vec()).unwrap();
+        Game::identify(&rom, None, Some(symbols)).check_symbols()
+    };
+    assert_eq!(check(&new), Ok(()));
+    assert_contains(
+        &check(&old).unwrap_err().to_string(),
+        "`R0` at $000264, but the ROM has it at $000266",
+    );
 }
 
 #[test]
@@ -91,11 +156,20 @@ fn a_write_in_place_may_not_change_its_length() {
 }
 
 #[test]
-fn a_far_jump_into_a_hook_is_seen() {
-    for jump in ["jmp ($204).l", "bra.w $204"] {
-        let game = game().with_rom(patch(&game(), &[&format!(" org $600\n {jump}")]).rom());
-        let error = link(&game, &[Mod::from_source("b", &hook_at("$200")).unwrap()]).err().unwrap();
-        assert_contains(&error.to_string(), "the instruction at $000600 refers to $000204");
+fn every_far_way_into_a_hook_is_seen() {
+    for (source, way) in [
+        (" org $600\n jmp ($204).l", "instruction at $000600"),
+        (" org $600\n jsr ($204).w", "instruction at $000600"),
+        (" org $600\n bra.w $204", "instruction at $000600"),
+        (" org $600\n move.l #$204,(a0)", "instruction at $000600"),
+        (" org $78\n dc.l $204", "vector at $000078"),
+        (
+            " org $600\n move.w T(pc,d0.w),d1\n jmp T(pc,d1.w)\nT: dc.w 4,$204-T",
+            "jump table at $00060A",
+        ),
+    ] {
+        let message = refusal(&game_with(source), &[&hook_at("$200")]);
+        assert_contains(&message, &format!("the {way} refers to $000204"));
     }
 }
 

@@ -56,6 +56,15 @@ pub(crate) fn game() -> Game {
     game_of(&rom(), PROFILE)
 }
 
+/// The game with more code assembled over it.
+pub(crate) fn game_with(source: &str) -> Game {
+    let mut rom = rom();
+    for chunk in assemble_text(source).unwrap().chunks() {
+        rom.write(chunk.address, &chunk.bytes).unwrap();
+    }
+    game_of(&rom, PROFILE)
+}
+
 /// Mods named `a`, `b` and so on.
 fn mods(sources: &[&str]) -> Vec<Mod> {
     let named = sources.iter().zip('a'..);

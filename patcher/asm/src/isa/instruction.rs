@@ -59,7 +59,7 @@ impl Instruction {
     }
 
     /// Every 24-bit address in its operands.
-    pub(crate) fn addresses(&self) -> impl Iterator<Item = u32> {
+    pub fn addresses(&self) -> impl Iterator<Item = u32> {
         use Mode::*;
         let is_address = |it: &&Operand| {
             matches!(it.mode, Target | PcDisplacement | PcIndexed | AbsoluteShort | AbsoluteLong)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use mdspiral_formats::Symbols;
 
+use super::StaleSymbols;
 use crate::address::{on_bus, sign_extend_ram};
 use crate::profile::Definition;
 use crate::signature::{Known, Signature};
@@ -86,17 +87,19 @@ impl NameError {
     }
 }
 
+/// The value of each name, and the first symbol that a signature contradicts.
 pub(super) fn resolve(
     definitions: &BTreeMap<String, Definition>,
     symbols: &Symbols,
     rom: &[u8],
-) -> Values {
-    let mut resolver = Resolver { definitions, symbols, rom, values: Values::new(), depth: 0 };
+) -> (Values, Option<StaleSymbols>) {
+    let mut resolver =
+        Resolver { definitions, symbols, rom, values: Values::new(), depth: 0, stale: None };
     for name in definitions.keys() {
         // A failure is kept, and matters only to whoever asks for that name.
         let _ = resolver.value(name);
     }
-    resolver.values
+    (resolver.values, resolver.stale)
 }
 
 struct Resolver<'a> {
@@ -105,6 +108,7 @@ struct Resolver<'a> {
     rom: &'a [u8],
     values: Values,
     depth: usize,
+    stale: Option<StaleSymbols>,
 }
 
 impl Resolver<'_> {
@@ -132,9 +136,22 @@ impl Resolver<'_> {
 
     fn work_out(&mut self, name: &str, definition: &Definition) -> Result<u32, NameError> {
         let mut aliases = std::iter::once(name).chain(definition.symbols.iter().map(|s| &**s));
-        if let Some(value) = aliases.find_map(|alias| self.symbols.value(alias)) {
-            return Ok(value);
+        let Some((alias, given)) = aliases.find_map(|it| Some((it, self.symbols.value(it)?)))
+        else {
+            return self.look_in_rom(name, definition);
+        };
+        // Names that depend on this one may be needed to check it.
+        self.values.insert(name.to_owned(), Ok(sign_extend_ram(given)));
+        if !definition.signatures.is_empty()
+            && let Ok(found) = self.look_in_rom(name, definition)
+            && self.stale.is_none()
+        {
+            self.stale = StaleSymbols::by_signature(self.symbols, alias, found);
         }
+        Ok(given)
+    }
+
+    fn look_in_rom(&mut self, name: &str, definition: &Definition) -> Result<u32, NameError> {
         let at = definition.at.as_ref().map(|at| at.evaluate(|n| self.value(n))).transpose()?;
         if let Some(value) = at.filter(|_| definition.signatures.is_empty()) {
             return Ok(value);

@@ -20,6 +20,13 @@ pub(crate) struct Definition {
     pub(crate) signatures: Vec<Signature>,
 }
 
+impl Definition {
+    /// Whether it names a place to hook in the middle of a routine.
+    pub(crate) fn is_inner_place(&self) -> bool {
+        self.signatures.iter().any(Signature::marks_inner_place)
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Known, Reading, Signature, Token};
-use crate::address::{on_bus, word_at};
+use crate::address::{long_at, on_bus, word_at};
 
 const LONGEST_GAP_BYTES: u32 = 128;
 
@@ -86,7 +86,7 @@ impl Matcher<'_> {
         Some(match reading {
             Reading::Byte => (2, u32::from(word as u8)),
             Reading::Word => (2, u32::from(word)),
-            Reading::Long => (4, self.long(address)?),
+            Reading::Long => (4, long_at(self.rom, address)?),
             Reading::Ram => ((word as i16) < 0).then_some((2, self.signed(address)?))?,
             Reading::Entry(index) => {
                 let table = address.wrapping_add(word as i8 as u32);
@@ -110,7 +110,7 @@ impl Matcher<'_> {
         let operand = address + 2;
         let (length, target) = match word_at(self.rom, address)? {
             JSR_SHORT => (4, self.signed(operand)?),
-            JSR_LONG => (6, self.long(operand)?),
+            JSR_LONG => (6, long_at(self.rom, operand)?),
             JSR_RELATIVE => (4, operand.wrapping_add(self.signed(operand)?)),
             word if word >> 8 == BSR => self.branch(address)?,
             _ => return None,
@@ -120,9 +120,5 @@ impl Matcher<'_> {
 
     fn signed(&self, address: u32) -> Option<u32> {
         word_at(self.rom, address).map(|word| word as i16 as u32)
-    }
-
-    fn long(&self, address: u32) -> Option<u32> {
-        self.rom.get(address as usize..)?.first_chunk().copied().map(u32::from_be_bytes)
     }
 }

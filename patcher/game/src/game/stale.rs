@@ -1,0 +1,79 @@
+//! Tells when symbols are from another build than the ROM.
+
+use std::collections::BTreeMap;
+
+use mdspiral_formats::Symbols;
+
+use crate::address::{FIRST_CODE_ADDRESS, WORK_RAM, long_at, on_bus, word_at};
+
+const BSR_WORD: u16 = 0x6100;
+const JSR_LONG: u16 = 0x4EB9;
+/// Data can pass for one call of an address, but hardly for this many.
+const CONVINCING_CALLS: usize = 2;
+/// So many routines in a row do not miss their labels by the same distance by chance.
+const CONVINCING_ROUTINES: usize = 8;
+const LARGEST_SHIFT_BYTES: u32 = 0x1000;
+
+/// A symbol's address is not where the ROM has that routine or variable.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "the symbols are from another build: they have `{name}` at ${given:06X}, but the ROM has it \
+     at ${found:06X}; make them again, or overrule a wrong signature in a profile's [names]"
+)]
+pub struct StaleSymbols {
+    name: String,
+    given: u32,
+    found: u32,
+}
+
+impl StaleSymbols {
+    /// Holds the symbol `name` against what a signature has `found` for it.
+    ///
+    /// A hack may have turned to another routine, such as another entry of its sound driver, and
+    /// kept the old one. The symbols then have a label for both.
+    pub(super) fn by_signature(symbols: &Symbols, name: &str, found: u32) -> Option<Self> {
+        let (given, found) = (symbols.address(name)?, on_bus(found));
+        let is_address = given.min(found) >= FIRST_CODE_ADDRESS;
+        let is_other_routine = symbols.name_at(found).is_some() && found < WORK_RAM.start;
+        (is_address && given != found && !is_other_routine).then(|| Self {
+            name: name.to_owned(),
+            given,
+            found,
+        })
+    }
+
+    /// Looks for a row of routines that the ROM calls, all at one distance from their labels.
+    pub(super) fn by_calls(symbols: &Symbols, rom: &[u8]) -> Option<Self> {
+        if symbols.len() < CONVINCING_ROUTINES {
+            return None;
+        }
+        let has_label = |address: u32| symbols.name_at(address).is_some();
+        called_routines(rom).array_windows::<CONVINCING_ROUTINES>().find_map(|routines| {
+            let found = Some(routines[0]).filter(|_| !routines.iter().any(|it| has_label(*it)))?;
+            let near = found.saturating_sub(LARGEST_SHIFT_BYTES)..found + LARGEST_SHIFT_BYTES;
+            let mut fitting = symbols.labels_in(near).filter(|(given, _)| {
+                routines.iter().all(|routine| has_label(routine - found + given))
+            });
+            // Labels at regular steps, as in a table, fit at many distances and prove nothing.
+            let (given, name) = fitting.next().filter(|_| fitting.next().is_none())?;
+            Some(Self { name: name.to_owned(), given, found })
+        })
+    }
+}
+
+/// The addresses that several instructions call, in rising order.
+fn called_routines(rom: &[u8]) -> Vec<u32> {
+    let mut calls = BTreeMap::<u32, usize>::new();
+    for (opcode, operand) in rom.as_chunks().0.iter().zip((2..).step_by(2)) {
+        let target = match u16::from_be_bytes(*opcode) {
+            BSR_WORD => word_at(rom, operand).map(|it| operand.wrapping_add(it as i16 as u32)),
+            JSR_LONG => long_at(rom, operand),
+            _ => None,
+        };
+        if let Some(target) = target.filter(|it| it.is_multiple_of(2) && (*it as usize) < rom.len())
+        {
+            *calls.entry(target).or_default() += 1;
+        }
+    }
+    calls.into_iter().filter(|(_, count)| *count >= CONVINCING_CALLS).map(|(it, _)| it).collect()
+}
