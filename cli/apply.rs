@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use mdspiral_formats::{
-    Dump, Fingerprint, MAX_ROM_BYTES, Patch, PatchError, PatchFormat, printable, read_file,
+    Dump, Evidence, Fingerprint, MAX_ROM_BYTES, Patch, PatchError, PatchFormat, Rom, printable,
+    read_file,
 };
-use mdspiral_game::{Profile, known_rom};
+use mdspiral_game::{Profile, damaged_mod, known_rom};
 
 use crate::destinations::Format;
 use crate::rom_arguments::{RomArguments, report_conversions};
@@ -22,7 +23,7 @@ pub(crate) struct Arguments {
     #[arg(required = true, value_name = "PATCH")]
     patches: Vec<PathBuf>,
 
-    /// Go on when a patch's checksums are wrong, with a warning
+    /// Go on, with a warning, when checksums are wrong or the result is broken
     #[arg(long)]
     force: bool,
 
@@ -64,7 +65,9 @@ impl Arguments {
         for path in &self.patches {
             let patch = Patch::read(path)?;
             let failure = || format!("cannot apply {} to {subject}", output::shown(path));
-            image = self.apply(patch, path, &image, &name).with_context(failure)?;
+            let result = self.apply(&patch, path, &image, &name).with_context(failure)?;
+            self.review(&patch, path, &image, &result).with_context(failure)?;
+            image = result;
             subject = format!("the result of {}", output::shown(path));
         }
         output::write_whole(&self.output, &image)?;
@@ -78,17 +81,15 @@ impl Arguments {
 
     fn apply(
         &self,
-        patch: Patch,
+        patch: &Patch,
         path: &Path,
         image: &[u8],
         name: &dyn Fn(u32) -> Option<String>,
     ) -> anyhow::Result<Vec<u8>> {
-        let warn =
-            |text: &str| output::message(format_args!("warning: {}: {text}", output::shown(path)));
-        let patch = if self.reverse { patch.reversed()? } else { patch };
+        let patch = if self.reverse { &patch.reversed()? } else { patch };
         let error = match patch.apply(image) {
             Ok(result) if result == image => {
-                warn("nothing changed, so the ROM probably has this patch already");
+                warn(path, "nothing changed, so the ROM probably has this patch already");
                 return Ok(result);
             }
             Ok(result) => return Ok(result),
@@ -97,7 +98,7 @@ impl Arguments {
         let explanation = self.explain(&error, image, name);
         match error {
             _ if error.can_be_forced() && self.force => {
-                warn(&explanation);
+                warn(path, &explanation);
                 Ok(patch.force(image)?)
             }
             PatchError::AlreadyApplied if patch.format() == PatchFormat::Ups && !self.reverse => {
@@ -108,6 +109,38 @@ impl Arguments {
             }
             _ => bail!(explanation),
         }
+    }
+
+    /// Refuses a result that is plainly broken, and says what is known if the patch checks nothing.
+    fn review(&self, patch: &Patch, path: &Path, old: &[u8], new: &[u8]) -> anyhow::Result<()> {
+        ensure!(!new.is_empty(), "the result would be an empty file, which is no ROM");
+        let refuse = |cause: String| {
+            ensure!(self.force, "{cause} (--force writes it anyway)");
+            warn(path, &cause);
+            Ok(())
+        };
+        let (before, after) = match [old, new].map(|bytes| Rom::from_dump(bytes.to_vec())) {
+            [Ok(before), Ok(after)] => (before, after),
+            [Ok(_), Err(error)] => return refuse(format!("the result is {error}")),
+            [Err(_), _] => return Ok(()),
+        };
+        if patch.checks_its_rom() || old == new {
+            return Ok(());
+        }
+        if let Some((name, address)) = damaged_mod(&before, &after) {
+            refuse(format!(
+                "it overwrites the mod {name} at ${address:06X}; apply it to the original ROM, \
+                 and add the mods last"
+            ))?;
+        }
+        let evidence = Evidence::of(&before, &after);
+        let kind = if let Evidence::WrongRom { .. } = evidence { "warning" } else { "note" };
+        output::message(format_args!(
+            "{kind}: {}: this {} patch cannot check that the ROM is the right one; {evidence}",
+            output::shown(path),
+            patch.format(),
+        ));
+        Ok(())
     }
 
     /// The error, with the names of the ROMs that it is about where those are known.
@@ -141,6 +174,10 @@ impl Arguments {
             _ => error.to_string(),
         }
     }
+}
+
+fn warn(patch: &Path, text: &str) {
+    output::message(format_args!("warning: {}: {text}", output::shown(patch)));
 }
 
 /// A ROM in raw form. Patches need no header, so any other file is taken as it is.

@@ -66,6 +66,54 @@ fn a_forced_patch_warns_writes_and_succeeds() {
 }
 
 #[test]
+fn an_ips_patch_says_what_the_header_checksum_suggests() {
+    let sandbox = sandbox_with_versions();
+    sandbox.succeeds("checksum v2.bin -o summed.bin");
+    sandbox.succeeds("diff v1.bin summed.bin -o summed.ips");
+    sandbox.succeeds("diff v1.bin v2.bin -o plain.ips");
+    let mut other = sandbox.read("v1.bin");
+    other[0x1000] = 1;
+    sandbox.write("other.bin", other);
+    for (files, evidence) in [
+        ("v1.bin summed.ips", "checksum is right"),
+        ("other.bin summed.ips", "it probably is not"),
+        ("other.bin plain.ips", "tells nothing"),
+    ] {
+        let messages = sandbox.succeeds(&format!("apply {files} -o out.bin")).stderr;
+        assert_contains(&messages, "IPS patch cannot check that the ROM is the right one");
+        assert_contains(&messages, evidence);
+    }
+}
+
+#[test]
+fn a_result_that_can_be_no_rom_is_refused() {
+    let sandbox = sandbox_with_versions();
+    sandbox.write("empty.ips", b"PATCHEOF\0\0\0");
+    sandbox.write("short.ips", b"PATCHEOF\0\0\x04");
+    sandbox.write("wipe.ips", b"PATCH\0\0\0\0\0\x02\0\x55EOF");
+    for (patch, cause) in [
+        ("empty.ips --force", "an empty file"),
+        ("short.ips", "not a Genesis ROM: it has 4 bytes"),
+        ("wipe.ips", "not a Genesis ROM: no \"SEGA\""),
+    ] {
+        assert_contains(&sandbox.refuses(&format!("apply v1.bin {patch} -o out.bin")), cause);
+        assert!(!sandbox.path("out.bin").exists());
+    }
+    sandbox.succeeds("apply v1.bin short.ips --force -o out.bin");
+    assert_eq!(sandbox.read("out.bin").len(), 4);
+}
+
+#[test]
+fn an_ips_patch_does_not_go_over_a_mod() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("cartridge arena -o arena.bin");
+    sandbox.succeeds("patch arena.bin --mod spiral -o spiral.bin");
+    sandbox.succeeds("patch arena.bin --mod direct -o direct.ips");
+    let refusal = sandbox.refuses("apply spiral.bin direct.ips -o out.bin");
+    assert_contains(&refusal, "it overwrites the mod spiral at $");
+}
+
+#[test]
 fn a_ups_patch_is_reversed_only_when_asked() {
     let sandbox = sandbox_with_versions();
     sandbox.succeeds("diff v1.bin v2.bin -o a.ups");

@@ -80,7 +80,6 @@ mod tests {
             ("   E", Region::Europe),
             ("J  U", Region::Americas),
             ("Europe", Region::Europe),
-            ("   E", Region::Europe),
             ("F", Region::Americas),
             ("1", Region::Japan),
             ("A", Region::Europe),

@@ -3,6 +3,7 @@
 mod beat;
 mod bps;
 mod error;
+mod evidence;
 mod ips;
 mod reader;
 mod ups;
@@ -12,6 +13,7 @@ use std::fmt;
 use std::path::Path;
 
 pub use error::{DiffError, Fingerprint, PatchError};
+pub use evidence::Evidence;
 
 use crate::{Archive, FileError, MAX_ROM_BYTES, read_file};
 
@@ -99,6 +101,15 @@ impl Patch {
     /// Its format.
     pub fn format(&self) -> PatchFormat {
         self.format
+    }
+
+    /// Whether it has a checksum that fails on a wrong ROM. IPS has none, nor has `xdelta3 -n`.
+    pub fn checks_its_rom(&self) -> bool {
+        match self.format {
+            PatchFormat::Ips => false,
+            PatchFormat::Bps | PatchFormat::Ups => true,
+            PatchFormat::Xdelta => xdelta::has_checksums(&self.bytes),
+        }
     }
 
     /// Makes the target from `source`, if every checksum that the format has agrees.

@@ -58,6 +58,12 @@ pub(super) fn apply(
     Ok(target)
 }
 
+pub(super) fn has_checksums(patch: &[u8]) -> bool {
+    let mut reader = Reader::new(&patch[MAGIC.len()..]);
+    let windows = read_header(&mut reader).and_then(|_| read_windows(reader));
+    windows.is_ok_and(|windows| windows.iter().all(|window| window.adler32.is_some()))
+}
+
 /// Returns the number of the secondary compressor, if there is one.
 fn read_header(reader: &mut Reader) -> Result<Option<u8>, PatchError> {
     let flags = reader.byte()?;

@@ -61,6 +61,15 @@ fn what_xdelta3_writes_is_read() {
 }
 
 #[test]
+fn a_patch_without_checksums_says_so() {
+    let (old, new) = versions();
+    for (options, checks) in [("", true), ("-n", false)] {
+        let Some(patch) = made_by_xdelta3(options, &old, &new) else { return };
+        assert_eq!(mdspiral_formats::Patch::new(patch).unwrap().checks_its_rom(), checks);
+    }
+}
+
+#[test]
 fn another_compressor_is_named_with_the_way_out() {
     let (old, new) = versions();
     let Some(patch) = made_by_xdelta3("-S djw", &old, &new) else { return };
