@@ -116,6 +116,8 @@ fn symbols_of_another_build_are_refused_with_both_addresses() {
     let message = refusal(&with_symbols(&[("Main", 0x20E)]), &[" org $300\n nop"]);
     assert_contains(&message, "they have `Main` at $00020E, but the ROM has it at $000200");
     assert!(with_symbols(&[("counter", 0xFF_F002)]).check_symbols().is_err());
+    let neighbour = [("counter", 0xFF_F002), ("other", 0xFF_F000)];
+    assert_eq!(with_symbols(&neighbour).check_symbols(), Ok(()));
     assert_eq!(with_symbols(&[("Main", 0x200), ("counter", 0xFFFF_F000)]).check_symbols(), Ok(()));
 }
 

@@ -87,19 +87,25 @@ impl NameError {
     }
 }
 
-/// The value of each name, and the first symbol that a signature contradicts.
+/// The value of each name, and a symbol that the signatures show to be stale.
 pub(super) fn resolve(
     definitions: &BTreeMap<String, Definition>,
     symbols: &Symbols,
     rom: &[u8],
 ) -> (Values, Option<StaleSymbols>) {
-    let mut resolver =
-        Resolver { definitions, symbols, rom, values: Values::new(), depth: 0, stale: None };
+    let mut resolver = Resolver {
+        definitions,
+        symbols,
+        rom,
+        values: Values::new(),
+        depth: 0,
+        disagreements: Vec::new(),
+    };
     for name in definitions.keys() {
         // A failure is kept, and matters only to whoever asks for that name.
         let _ = resolver.value(name);
     }
-    (resolver.values, resolver.stale)
+    (resolver.values, StaleSymbols::by_signatures(symbols, &resolver.disagreements))
 }
 
 struct Resolver<'a> {
@@ -108,7 +114,7 @@ struct Resolver<'a> {
     rom: &'a [u8],
     values: Values,
     depth: usize,
-    stale: Option<StaleSymbols>,
+    disagreements: Vec<StaleSymbols>,
 }
 
 impl Resolver<'_> {
@@ -144,9 +150,8 @@ impl Resolver<'_> {
         self.values.insert(name.to_owned(), Ok(sign_extend_ram(given)));
         if !definition.signatures.is_empty()
             && let Ok(found) = self.look_in_rom(name, definition)
-            && self.stale.is_none()
         {
-            self.stale = StaleSymbols::by_signature(self.symbols, alias, found);
+            self.disagreements.extend(StaleSymbols::of_name(self.symbols, alias, found));
         }
         Ok(given)
     }

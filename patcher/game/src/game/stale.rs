@@ -27,19 +27,22 @@ pub struct StaleSymbols {
 }
 
 impl StaleSymbols {
-    /// Holds the symbol `name` against what a signature has `found` for it.
-    ///
-    /// A hack may have turned to another routine, such as another entry of its sound driver, and
-    /// kept the old one. The symbols then have a label for both.
-    pub(super) fn by_signature(symbols: &Symbols, name: &str, found: u32) -> Option<Self> {
+    /// Notes that a signature has `found` another address for `name` than the symbols give.
+    pub(super) fn of_name(symbols: &Symbols, name: &str, found: u32) -> Option<Self> {
         let (given, found) = (symbols.address(name)?, on_bus(found));
         let is_address = given.min(found) >= FIRST_CODE_ADDRESS;
-        let is_other_routine = symbols.name_at(found).is_some() && found < WORK_RAM.start;
-        (is_address && given != found && !is_other_routine).then(|| Self {
-            name: name.to_owned(),
-            given,
-            found,
-        })
+        (is_address && given != found).then(|| Self { name: name.to_owned(), given, found })
+    }
+
+    /// One of these disagreements, if they show that the symbols are at fault.
+    ///
+    /// Where the symbols have a label for what a signature found, the signature may have taken a
+    /// neighbour, such as another entry of the sound driver. RAM is so full of labels that a
+    /// moved variable lands on one too, but then it does not move alone.
+    pub(super) fn by_signatures(symbols: &Symbols, disagreements: &[Self]) -> Option<Self> {
+        let unlabelled = disagreements.iter().find(|it| symbols.name_at(it.found).is_none());
+        let mut in_ram = disagreements.iter().filter(|it| WORK_RAM.contains(&it.found));
+        unlabelled.or_else(|| in_ram.nth(1)).cloned()
     }
 
     /// Looks for a row of routines that the ROM calls, all at one distance from their labels.
