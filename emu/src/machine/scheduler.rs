@@ -121,12 +121,13 @@ impl Machine {
             Pace::Single(log) => Some(log),
             Pace::Free => observer.access_log().map(|log| own_log.insert(log)),
         };
+        let opcode = (log.is_some() && interrupt_level.is_none()).then(|| bus.memory.word(pc));
         match interrupt_level {
             Some(level) => exact.interrupt(cpu, bus, level, log.as_deref_mut()),
             None => exact.execute(cpu, bus, log.as_deref_mut()),
         }
         if let Some(log) = log {
-            log.finish(pc, cpu.pc);
+            log.finish(opcode.flatten(), pc, cpu.pc);
         }
         if let Some(log) = &own_log {
             observer.review(pc, log);

@@ -10,8 +10,8 @@ pub(crate) struct AccessLog {
 }
 
 impl AccessLog {
-    /// Follows an instruction or interrupt that has led from `pc` to `next_pc`.
-    pub(crate) fn finish(&mut self, pc: u32, next_pc: u32) {
+    /// Follows an instruction, or an interrupt if there is no `opcode`, that has led from `pc` to `next_pc`.
+    pub(crate) fn finish(&mut self, opcode: Option<u16>, pc: u32, next_pc: u32) {
         // Fetches look like any read. They run two words ahead, and end with the two at `next_pc`.
         let mut drop_fetch = |address| {
             let is_it = |read: &Access| (read.address, read.bytes) == (without_mirrors(address), 2);
@@ -19,6 +19,9 @@ impl AccessLog {
         };
         drop_fetch(next_pc.wrapping_add(2));
         drop_fetch(next_pc);
+        if opcode.is_some_and(fetches_twice) {
+            drop_fetch(next_pc);
+        }
         let mut ahead = pc.wrapping_add(4);
         while ahead != next_pc && ahead.wrapping_sub(pc) <= 10 && drop_fetch(ahead) {
             ahead = ahead.wrapping_add(2);
@@ -30,4 +33,11 @@ impl AccessLog {
             });
         }
     }
+}
+
+/// These fetch the next opcode, throw it away and fetch it again: a `dbcc` whose counter runs out,
+/// and whatever writes the status register.
+fn fetches_twice(opcode: u16) -> bool {
+    let is_logic_on_status = matches!(opcode & !0x40, 0x003C | 0x023C | 0x0A3C);
+    opcode & 0xF0F8 == 0x50C8 || opcode & 0xFDC0 == 0x44C0 || is_logic_on_status
 }

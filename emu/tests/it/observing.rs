@@ -70,10 +70,9 @@ fn check_against_steps(start: &Machine, rounds: u64, frames: u32) {
         watched.set_breakpoints(&breakpoints);
         for frame in 0..frames {
             let hits = hits_in_frame(&mut watched);
-            assert!(
-                hits == hits_by_steps(&mut stepped, &breakpoints),
-                "frame {frame}, {breakpoints:X?}"
-            );
+            let expected = hits_by_steps(&mut stepped, &breakpoints);
+            let difference = hits.iter().zip(&expected).find(|(hit, expected)| hit != expected);
+            assert!(hits == expected, "frame {frame}, {breakpoints:X?}: {difference:X?}");
             total += hits.len();
         }
         assert!(watched.save_snapshot() == stepped.save_snapshot(), "{breakpoints:X?}");

@@ -75,6 +75,14 @@ fn compare(
         exact.execute(&mut exact_cpu, exact_bus, Some(&mut log));
     }
     let opcode = fast_bus.memory.word(start.pc).unwrap();
+    let (instruction, _) = &code.block_at(start.pc, &fast_bus.memory).unwrap()[0];
+    if ran && !matches!(instruction.operation, Operation::MovemToRegisters | Operation::Rte) {
+        let Instruction { operation, source, destination, .. } = instruction;
+        let read =
+            [source.in_memory(), destination.in_memory().filter(|_| operation.reads_destination())];
+        log.finish(Some(opcode), start.pc, exact_cpu.pc);
+        assert_eq!(log.reads.len(), read.iter().flatten().count(), "{opcode:04X}: {log:X?}");
+    }
     let state = |cpu: &Cpu, bus: &Bus| {
         (cpu.snapshot(), cpu.other_stack_pointer, cpu.stale_prefetch, bus.clock.cycle)
     };
