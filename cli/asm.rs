@@ -1,12 +1,10 @@
 //! `mdspiral asm`: assembles a source file.
 
-mod asm68k;
-
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
-use mdspiral_asm::{Assembly, Dialect, DiskFiles, Options, Z80Block};
-use mdspiral_formats::{ChecksumRule, Rom};
+use anyhow::{Context, anyhow, bail};
+use mdspiral_asm::{Dialect, Listing, Z80Block};
+use mdspiral_build::{Asm68kCommand, Assembled, Settings};
 
 use crate::destinations::Format;
 use crate::{Verdict, destinations, output};
@@ -22,9 +20,13 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// Whose syntax the source is in
-    #[arg(long, value_enum, default_value = "asm68k", ignore_case = true)]
-    dialect: DialectName,
+    /// Take the options that this build.bat or build.lua gives for SOURCE; it is read, not run
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+
+    /// Whose syntax the source is in [default: asm68k]
+    #[arg(long, value_enum, ignore_case = true)]
+    dialect: Option<DialectName>,
 
     /// Define a constant; without a value it is 1
     #[arg(short = 'D', long = "define", value_name = "NAME=VALUE")]
@@ -46,6 +48,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
 
+    /// Write the output, its symbols and its source lines as ELF, for a debugger
+    #[arg(long, value_name = "FILE")]
+    elf: Option<PathBuf>,
+
     /// Set the header's ROM end and checksum
     #[arg(long)]
     fix_checksum: bool,
@@ -60,12 +66,6 @@ pub(crate) struct Arguments {
 
     #[arg(skip)]
     binary_symbols: bool,
-
-    #[arg(skip)]
-    brief_listing: bool,
-
-    #[arg(skip)]
-    list_macros: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -80,84 +80,115 @@ fn parse_byte(text: &str) -> Result<u8, std::num::ParseIntError> {
 
 impl Arguments {
     pub(crate) fn run(mut self) -> anyhow::Result<Verdict> {
-        let source = asm68k::take_words(&mut self)?;
+        let (source, of_words) = self.take_words()?;
         let Some(destination) = &self.output else {
             bail!("say where the output goes: -o OUT, or SOURCE,OUT as for ASM68K");
         };
-        let assembly = assemble(&source, &self.options())?;
-        let mut files = vec![(destination.as_path(), self.image(&assembly)?)];
-        if let Some(path) = &self.symbols {
-            let binary = self.binary_symbols
-                || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sym"));
-            files.push((
-                path,
-                if binary { assembly.symbols_as_sym() } else { assembly.symbols_as_text().into() },
-            ));
+        let assembled = mdspiral_build::assemble(&source, &of_words.over(self.settings()));
+        let assembled = assembled.map_err(explain)?;
+        if !assembled.assembly.warnings().is_empty() {
+            output::message(format_args!("{}\n", assembled.assembly.warnings()));
         }
-        files.extend(self.listing.as_deref().zip(assembly.listing().map(Vec::from)));
-        files.extend(assembly.section_files().map(|(path, bytes)| (path, bytes.to_vec())));
+        assembled.script_warning().into_iter().for_each(output::message);
+        let files = self.files(destination, &assembled)?;
         // One misplaced comma in ASM68K's arguments would otherwise cost the user a source file.
-        let is_text =
-            |path| [&self.symbols, &self.listing].iter().any(|it| it.as_deref() == Some(path));
-        let format = |path| if is_text(path) { Format::TEXT } else { Format::ROM };
-        let outputs: Vec<_> = files.iter().map(|&(path, _)| (path, format(path))).collect();
-        destinations::check(&outputs, assembly.inputs())?;
+        let outputs: Vec<_> = files.iter().map(|file| (file.path, file.format)).collect();
+        destinations::check(&outputs, &assembled.inputs())?;
         write_all(&files)?;
-        output::message(format_args!("{}: {} bytes", output::shown(destination), files[0].1.len()));
+        let size_bytes = files[0].bytes.len();
+        output::message(format_args!("{}: {size_bytes} bytes", output::shown(destination)));
         Ok(Verdict::Success)
     }
 
-    fn options(&self) -> Options {
-        let define = |text: &String| {
-            let (name, value) = text.split_once('=').unwrap_or((text, "1"));
-            (name.trim().to_owned(), value.to_owned())
-        };
-        let mut options = Options::default();
-        options.dialect = match self.dialect {
-            DialectName::Asm68k => Dialect::Asm68k,
-            DialectName::As => Dialect::As,
-        };
-        options.defines = self.defines.iter().map(define).collect();
-        options.switches = self.switches.clone();
-        options.include_folders = self.include_folders.clone();
-        options.listing = self.listing.is_some();
-        options.brief_listing = self.brief_listing;
-        options.fill = self.fill;
-        options.z80_blocks = self.z80_blocks.clone();
-        options
+    /// Reads the positional words as ASM68K would, and returns the source and the settings.
+    fn take_words(&mut self) -> anyhow::Result<(PathBuf, Settings)> {
+        let mut command = Asm68kCommand::parse(self.words.drain(..)).map_err(|it| anyhow!(it))?;
+        match &command.names[..] {
+            [source] if self.output.is_some() => return Ok((source.into(), command.settings)),
+            _ if self.output.is_some() => bail!("with -o, name exactly one source file"),
+            _ => {}
+        }
+        let files = command.files().map_err(|it| anyhow!(it))?;
+        if files.listing.is_some() && !command.lists_macros {
+            command.settings.listing = Some(Listing::Brief);
+        }
+        self.output = files.rom;
+        self.binary_symbols = files.symbols.is_some();
+        self.symbols = files.symbols.or(self.symbols.take());
+        self.listing = files.listing.or(self.listing.take());
+        Ok((files.source, command.settings))
     }
 
-    fn image(&self, assembly: &Assembly) -> anyhow::Result<Vec<u8>> {
-        let image = assembly.image().to_vec();
-        if !self.fix_checksum {
-            return Ok(image);
+    fn settings(&self) -> Settings {
+        Settings {
+            script: self.script.clone(),
+            dialect: self.dialect.map(|name| match name {
+                DialectName::Asm68k => Dialect::Asm68k,
+                DialectName::As => Dialect::As,
+            }),
+            defines: self.defines.clone(),
+            switches: self.switches.clone(),
+            include_folders: self.include_folders.clone(),
+            fill: self.fill,
+            z80_blocks: self.z80_blocks.clone(),
+            listing: self.listing.as_ref().map(|_| Listing::WithMacros),
         }
-        let mut rom = Rom::from_image(image).context("cannot set the checksum")?;
-        rom.set_rom_end();
-        rom.fix_checksum(ChecksumRule::Sega);
-        Ok(rom.into_bytes())
+    }
+
+    /// All that is to be written, the output first.
+    fn files<'a>(
+        &'a self,
+        destination: &'a Path,
+        assembled: &'a Assembled,
+    ) -> anyhow::Result<Vec<NewFile<'a>>> {
+        let assembly = &assembled.assembly;
+        let image = match self.fix_checksum {
+            true => assembled.rom().context("cannot set the checksum")?.into_bytes(),
+            false => assembly.image().to_vec(),
+        };
+        let mut files = vec![NewFile { path: destination, format: Format::ROM, bytes: image }];
+        if let Some(path) = &self.elf {
+            let (symbols, lines) = (assembled.symbols(), assembled.lines());
+            let bytes = mdspiral_build::elf(&files[0].bytes, &symbols, &lines, assembled.folder())?;
+            files.push(NewFile { path, format: Format::ELF, bytes });
+        }
+        if let Some(path) = &self.symbols {
+            let is_binary = self.binary_symbols
+                || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sym"));
+            let bytes = if is_binary {
+                assembly.symbols_as_sym()
+            } else {
+                assembly.symbols_as_text().into()
+            };
+            files.push(NewFile { path, format: Format::TEXT, bytes });
+        }
+        if let Some((path, listing)) = self.listing.as_deref().zip(assembly.listing()) {
+            files.push(NewFile { path, format: Format::TEXT, bytes: listing.into() });
+        }
+        for (path, bytes) in assembly.section_files() {
+            files.push(NewFile { path, format: Format::ROM, bytes: bytes.to_vec() });
+        }
+        Ok(files)
     }
 }
 
-fn assemble(source: &Path, options: &Options) -> anyhow::Result<Assembly> {
-    let result = mdspiral_asm::assemble(source, &DiskFiles, options);
-    let diagnostics = result.as_ref().map_or_else(|errors| errors, Assembly::warnings);
-    if !diagnostics.is_empty() {
+/// Prints the assembler's own messages, so that only their summary follows `error:`.
+fn explain(error: mdspiral_build::BuildError) -> anyhow::Error {
+    if let Some(diagnostics) = error.diagnostics() {
         output::message(format_args!("{diagnostics}\n"));
     }
-    match diagnostics.error_count() {
-        0 => Ok(result?),
-        _ if diagnostics.iter().all(|it| it.place().is_none()) => {
-            bail!("{} is not assembled", output::shown(source))
-        }
-        1 => bail!("{} has 1 error", output::shown(source)),
-        count => bail!("{} has {count} errors", output::shown(source)),
-    }
+    anyhow!(error.summary())
+}
+
+struct NewFile<'a> {
+    path: &'a Path,
+    format: Format,
+    bytes: Vec<u8>,
 }
 
 /// Nests the writes, so that no file appears unless all could be written.
-fn write_all(files: &[(&Path, Vec<u8>)]) -> anyhow::Result<()> {
-    let Some(((path, bytes), others)) = files.split_first() else { return Ok(()) };
+fn write_all(files: &[NewFile]) -> anyhow::Result<()> {
+    let Some((NewFile { path, bytes, .. }, others)) = files.split_first() else { return Ok(()) };
     output::stream(Some(path), |file| {
         file.write_all(bytes)?;
         write_all(others)

@@ -21,6 +21,7 @@ impl Format {
     pub(crate) const BINARY: Self = Self::new("raw bytes", &["bin"]);
     pub(crate) const CSV: Self = Self::new("CSV", &["csv"]);
     pub(crate) const DUMP: Self = Self::new("a ROM dump", &["bin", "gen", "md", "smd"]);
+    pub(crate) const ELF: Self = Self::new("ELF", &["elf"]);
     pub(crate) const GIF: Self = Self::new("GIF", &["gif"]);
     pub(crate) const HTML: Self = Self::new("HTML", &["html", "htm"]);
     pub(crate) const JSON: Self = Self::new("JSON", &["json"]);

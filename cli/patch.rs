@@ -37,6 +37,10 @@ pub(crate) struct Arguments {
     /// The patched ROM, or a patch if the name ends in .bps, .ips or .ups
     #[arg(short, long, value_name = "OUT", required_unless_present = "dry_run")]
     output: Option<PathBuf>,
+
+    /// Also write the patched ROM, its symbols and the mods' source lines as ELF, for a debugger
+    #[arg(long, value_name = "FILE", conflicts_with = "dry_run")]
+    elf: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -58,7 +62,13 @@ impl Arguments {
                     mods.iter().flat_map(|each| each.inputs(&game)).filter_map(|it| it.path),
                 );
                 let format = PatchFormat::from_path(&path).map_or(Format::ROM, |_| Format::PATCH);
-                destinations::check(&[(&path, format)], &inputs)?;
+                let mut outputs = destinations::given([(&self.elf, Format::ELF)]);
+                destinations::check(&outputs, &[&self.rom.path])?;
+                outputs.push((&path, format));
+                destinations::check(&outputs, &inputs)?;
+                if let Some(elf_path) = &self.elf {
+                    output::write_whole(elf_path, &elf(&game, &mods, &patched)?)?;
+                }
                 let size_bytes = write(&path, &game, &patched)?;
                 report.extend(patched.changes().iter().map(|change| format!("  {change}\n")));
                 report += &format!("wrote {} ({size_bytes} bytes)\n", output::shown(&path));
@@ -79,4 +89,19 @@ fn write(path: &Path, game: &Game, patched: &Patched) -> anyhow::Result<usize> {
     let bytes = patch.as_deref().unwrap_or(new);
     output::write_whole(path, bytes)?;
     Ok(bytes.len())
+}
+
+/// The ROM's record names a mod's files from the mod's folder; here they get their paths on disk.
+fn elf(game: &Game, mods: &[Mod], patched: &Patched) -> anyhow::Result<Vec<u8>> {
+    let result = game.with_rom(patched.rom());
+    let mut lines = result.lines().clone();
+    for installed in result.mods() {
+        let given = mods.iter().find(|each| each.name() == installed.name());
+        let inputs = given.map_or(Vec::new(), |each| each.inputs(game));
+        for (addresses, name, line) in installed.lines.iter().flat_map(|file| file.iter()) {
+            let path = inputs.iter().find(|it| it.name == name).and_then(|it| it.path.as_deref());
+            lines.insert(addresses, &path.map_or(name.into(), Path::to_string_lossy), line);
+        }
+    }
+    Ok(mdspiral_build::elf(result.rom().bytes(), result.symbols(), &lines, Path::new(""))?)
 }

@@ -10,6 +10,7 @@ mod checksum;
 mod compare;
 mod demo;
 mod destinations;
+mod elf;
 mod info;
 mod mods;
 mod output;

@@ -35,8 +35,8 @@ pub use disassembly::Disassembly;
 pub use files::{DiskFiles, Files, MemoryFiles};
 pub use host::{Directive, Host};
 pub use isa::{Cycles, Flow, Instruction, decode};
-pub use options::{Dialect, Options};
-pub use z80::{Z80Block, Z80BlockError};
+pub use options::{Dialect, Listing, Options};
+pub use z80::{Convention, Z80Block, Z80BlockError};
 
 /// Assembles the file `entry` and all that it includes.
 pub fn assemble(

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::Z80Block;
 use crate::problem::{Outcome, Problem};
 use crate::source::{decode, strip_comment};
 use crate::syntax::Statement;
+use crate::{Convention, Z80Block};
 
 /// Whose syntax a source is in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Dialect {
     /// SN Systems' ASM68K.
     #[default]
@@ -29,6 +29,15 @@ impl Dialect {
     }
 }
 
+/// How much a listing shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// The lines of the files.
+    Brief,
+    /// Also the lines that macros expand to.
+    WithMacros,
+}
+
 /// How to assemble. Start from the default and set fields.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -42,15 +51,15 @@ pub struct Options {
     /// Further folders in which to look for included files.
     pub include_folders: Vec<PathBuf>,
     /// Whether to make a listing.
-    pub listing: bool,
-    /// Leaves the lines of macro expansions out of the listing.
-    pub brief_listing: bool,
+    pub listing: Option<Listing>,
     /// The address at which the source starts.
     pub origin: u32,
     /// The byte for gaps that nothing is assembled into.
     pub fill: Option<u8>,
-    /// Where blocks of Z80 code go. With none given, the Sonic 1 and 2 disassemblies are recognised.
+    /// Where blocks of Z80 code go.
     pub z80_blocks: Vec<Z80Block>,
+    /// What to assume for known sources where `fill` and `z80_blocks` say nothing.
+    pub conventions: Vec<Convention>,
 }
 
 /// The state that `opt` changes.

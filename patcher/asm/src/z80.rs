@@ -4,7 +4,7 @@ mod encode;
 mod operand;
 mod placement;
 
-pub use placement::{Z80Block, Z80BlockError};
+pub use placement::{Convention, Z80Block, Z80BlockError};
 
 use crate::assembler::Assembler;
 use crate::problem::{Outcome, Problem};

@@ -142,6 +142,12 @@ impl Symbols {
         self.value(name).map(|value| value & ADDRESS_MASK)
     }
 
+    /// Whether the symbol names an address, as opposed to a plain number.
+    pub fn is_label(&self, name: &str) -> bool {
+        let names = self.address(name).and_then(|address| self.labels.get(&address));
+        names.is_some_and(|names| names.iter().any(|other| other == name))
+    }
+
     /// The label exactly at `address`.
     pub fn name_at(&self, address: u32) -> Option<&str> {
         self.labels.get(&(address & ADDRESS_MASK)).and_then(|names| preferred(names))

@@ -5,6 +5,7 @@ mod names;
 mod stale;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use mdspiral_formats::{Rom, Symbols, printable};
 
@@ -13,6 +14,7 @@ pub use self::names::NameError;
 pub use self::names::how_to_supply;
 pub use self::stale::StaleSymbols;
 use crate::address::{FIRST_CODE_ADDRESS, indices, on_bus, sign_extend_ram};
+use crate::line_map::LineMap;
 use crate::profile::Profile;
 use crate::record::{Found, InstalledMod, Original, Record, SourceLine};
 use crate::space::{BLANK, Space};
@@ -31,6 +33,7 @@ pub struct Game {
     /// A given symbol that a signature contradicts.
     stale: Option<StaleSymbols>,
     symbols: Symbols,
+    lines: Arc<LineMap>,
 }
 
 impl Game {
@@ -52,6 +55,7 @@ impl Game {
             names: names::Values::new(),
             stale: None,
             symbols: Symbols::default(),
+            lines: Arc::default(),
         };
         let unpatched = game.unpatched_bytes();
         game.profile = game.profile.take().or_else(|| game.recognise(&unpatched).cloned());
@@ -66,7 +70,18 @@ impl Game {
     /// Identifies another ROM, such as this one patched, with the same given profile and symbols.
     pub fn with_rom(&self, rom: &Rom) -> Self {
         let profile = self.profile.clone().filter(|_| self.given_profile);
-        Self::identify(rom, profile, Some(self.given_symbols.clone()))
+        let game = Self::identify(rom, profile, Some(self.given_symbols.clone()));
+        Self { lines: self.lines.clone(), ..game }
+    }
+
+    /// The same game, knowing the lines of the source that it was built from.
+    pub fn with_lines(self, lines: LineMap) -> Self {
+        Self { lines: Arc::new(lines), ..self }
+    }
+
+    /// The lines of the source that it was built from, without those of its mods.
+    pub fn lines(&self) -> &LineMap {
+        &self.lines
     }
 
     /// Fails if the ROM's code shows that the given symbols are from another build.
@@ -133,9 +148,11 @@ impl Game {
         self.names.iter().map(|(name, value)| (name.as_str(), value.as_ref().copied()))
     }
 
-    /// The line of a mod that made the byte at `address`.
+    /// The line of a mod, or of the game's own source, that made the byte at `address`.
     pub fn source_line(&self, address: u32) -> Option<SourceLine> {
-        self.mods().iter().find_map(|installed| installed.source_line(on_bus(address)))
+        let address = on_bus(address);
+        let of_mod = self.mods().iter().find_map(|installed| installed.source_line(address));
+        of_mod.or_else(|| self.lines.line_at(address))
     }
 
     /// The mods that the ROM holds, in the order in which they went in.

@@ -5,6 +5,7 @@
 
 pub mod address;
 mod game;
+mod line_map;
 mod profile;
 pub mod record;
 mod save_window;
@@ -14,6 +15,9 @@ pub mod spelling;
 pub mod sum;
 
 pub use game::{Game, NameError, SettledCheat, StaleSymbols, how_to_supply};
-pub use profile::{BootStep, Disassembly, Levels, Profile, ProfileError, TraceSetup, known_rom};
+pub use line_map::LineMap;
+pub use profile::{
+    BootStep, Disassembly, Levels, Profile, ProfileError, SoundDriver, TraceSetup, known_rom,
+};
 pub use record::{InstalledMod, SourceLine, damaged_mod};
 pub use save_window::save_window;

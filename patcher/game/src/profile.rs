@@ -40,6 +40,7 @@ struct Contents {
     watches: BTreeMap<String, String>,
     trace: TraceSetup,
     disassembly: Option<Disassembly>,
+    sound_driver: Option<SoundDriver>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -74,6 +75,20 @@ pub struct Disassembly {
     pub names: BTreeMap<String, String>,
     /// Where each place to hook is, in words.
     pub places: BTreeMap<String, String>,
+}
+
+/// How the build script of the game's disassembly packs its Z80 sound driver.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SoundDriver {
+    /// A name that only this disassembly defines.
+    pub known_by: String,
+    /// Where the driver goes, as `--z80` takes it.
+    pub z80: String,
+    /// The byte for gaps in the ROM.
+    pub fill: u8,
+    /// The label of a `move.w #size,dn` that is to get the packed size.
+    pub size_instruction: Option<String>,
 }
 
 /// A profile could not be read.
@@ -168,6 +183,11 @@ impl Profile {
     /// How mods fit into the game's disassembly.
     pub fn disassembly(&self) -> Option<&Disassembly> {
         self.contents.disassembly.as_ref()
+    }
+
+    /// How the game's disassembly has its sound driver packed.
+    pub fn sound_driver(&self) -> Option<&SoundDriver> {
+        self.contents.sound_driver.as_ref()
     }
 
     /// The RAM that this revision of the game leaves unused.

@@ -122,14 +122,18 @@ impl FileLines {
         Self { file, spans: spans.collect() }
     }
 
-    fn line_at(&self, address: u32) -> Option<SourceLine> {
-        let mut end = 0u32;
-        let &(.., line) = self.spans.iter().find(|&&(distance, length, _)| {
+    /// The bytes of each line, with its file and number.
+    pub fn iter(&self) -> impl Iterator<Item = (Range<u32>, &str, u32)> {
+        self.spans.iter().scan(0u32, |end, &(distance, length, line)| {
             let start = end.wrapping_add_signed(distance);
-            end = start.wrapping_add(length);
-            (start..end).contains(&address)
-        })?;
-        Some(SourceLine { file: self.file.clone(), line })
+            *end = start.wrapping_add(length);
+            Some((start..*end, self.file.as_str(), line))
+        })
+    }
+
+    fn line_at(&self, address: u32) -> Option<SourceLine> {
+        let (_, file, line) = self.iter().find(|(addresses, ..)| addresses.contains(&address))?;
+        Some(SourceLine { file: file.to_owned(), line })
     }
 }
 

@@ -60,7 +60,7 @@ impl Assembler<'_> {
                 Some(block) => assembler.run_block(block, statement, lines, index),
                 None => assembler.execute(statement),
             };
-            if assembler.options.listing {
+            if assembler.options.listing.is_some() {
                 assembler.list(mark, text);
             }
             outcome

@@ -22,7 +22,11 @@ impl Assembler<'_> {
 
     pub(super) fn list(&mut self, mark: Mark, expanded: &str) {
         let (flag, text) = match mark.location.call {
-            Some(_) if expanded.is_empty() || self.options.brief_listing => return,
+            Some(_)
+                if expanded.is_empty() || self.options.listing == Some(crate::Listing::Brief) =>
+            {
+                return;
+            }
             Some(_) => ('M', expanded),
             None => (' ', self.sources.text(mark.location)),
         };

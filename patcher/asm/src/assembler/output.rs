@@ -182,7 +182,7 @@ impl Assembler<'_> {
             section_files: output.files,
             symbols: symbols.collect(),
             spans: output.spans.into_iter().filter_map(span).collect(),
-            listing: self.options.listing.then_some(self.pass.listing),
+            listing: self.options.listing.map(|_| self.pass.listing),
             inputs: sources.paths_read(),
             warnings,
         }

@@ -10,21 +10,26 @@ use crate::problem::{Outcome, Problem, bail};
 
 /// Compressed code is unpacked into the Z80's RAM.
 const Z80_RAM_BYTES: usize = 0x2000;
-/// Sonic 2's `move.w #size,d7`, which its build script gives the compressed size.
-const SIZE_INSTRUCTION: &str = "movewZ80CompSize";
 
-/// What the disassemblies' build scripts do, recognised by a name that only that source defines:
-/// the name, the byte for gaps, and the block.
-const CONVENTIONS: [(&str, u8, &str); 2] = [
-    ("Size_of_DAC_driver_guess", 0xFF, "0,kosinski,Size_of_DAC_driver_guess,after"),
-    (SIZE_INSTRUCTION, 0x00, "0,saxman-bugged,Size_of_Snd_driver_guess,after"),
-];
+/// What the build script of a known source does after assembling it.
+#[derive(Clone, Debug)]
+pub struct Convention {
+    /// A name that only that source defines.
+    pub marker: String,
+    /// The byte for gaps.
+    pub fill: u8,
+    /// Where its Z80 code goes.
+    pub block: Z80Block,
+    /// The label of a `move.w #size,dn` that gets the packed size of the Z80 code.
+    pub size_instruction: Option<String>,
+}
 
 /// Where a block of Z80 code goes in the ROM, and how it is compressed.
 ///
 /// It is parsed from `ADDRESS,COMPRESSION,CONSTANT,after` or `...,before`, the form that the
 /// Sonic disassemblies' build scripts give to `p2bin -z`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub struct Z80Block {
     address: u16,
     compression: Compression,
@@ -60,6 +65,14 @@ impl FromStr for Z80Block {
             room: room.to_owned(),
             overwrites: side == "before",
         })
+    }
+}
+
+impl TryFrom<String> for Z80Block {
+    type Error = Z80BlockError;
+
+    fn try_from(text: String) -> Result<Z80Block, Z80BlockError> {
+        text.parse()
     }
 }
 
@@ -107,13 +120,15 @@ impl Assembler<'_> {
     }
 
     fn z80_blocks(&mut self) -> Vec<Z80Block> {
-        let convention = CONVENTIONS.into_iter().find(|(name, ..)| self.is_defined(name));
-        self.pass.output.usual_fill = convention.map_or(0, |(_, fill, _)| fill);
+        let convention = self.options.conventions.iter().find(|it| self.is_defined(&it.marker));
+        self.pass.output.usual_fill = convention.map_or(0, |it| it.fill);
         match convention.filter(|_| self.options.z80_blocks.is_empty()) {
-            Some((name, _, block)) if self.pass.output.runs.iter().any(|run| run.is_z80) => {
+            Some(Convention { marker: name, block, .. })
+                if self.pass.output.runs.iter().any(|run| run.is_z80) =>
+            {
                 let note = format!("note: `{name}` is defined, so --z80 {block} is assumed");
                 self.announce(Severity::Note, Problem::new(note));
-                block.parse().into_iter().collect()
+                vec![block.clone()]
             }
             _ => self.options.z80_blocks.clone(),
         }
@@ -146,8 +161,9 @@ impl Assembler<'_> {
             ));
             return Err(problem.help(format!("set `{name}` to ${length:X}")));
         }
-        if self.is_defined(SIZE_INSTRUCTION) {
-            let position = self.count(SIZE_INSTRUCTION)?.min(crate::limits::OUTPUT_BYTES) + 2;
+        let mut labels = self.options.conventions.iter().flat_map(|it| &it.size_instruction);
+        if let Some(label) = labels.find(|label| self.is_defined(label)) {
+            let position = self.count(label)?.min(crate::limits::OUTPUT_BYTES) + 2;
             let bytes = (length as u16).to_be_bytes().into();
             self.pass.output.runs.push(Run {
                 position,

@@ -72,7 +72,7 @@ fn mutated_sources_never_panic() {
         |((source, dialect), mutations)| {
             let (mut source, mut options) = (source.into_bytes(), crate::options(dialect));
             mutations.iter().for_each(|mutation| apply(mutation, &mut source));
-            options.listing = true;
+            options.listing = Some(mdspiral_asm::Listing::WithMacros);
             if let Err(errors) = crate::assemble(&source, &options) {
                 let text = errors.to_string();
                 prop_assert!(text.contains("error: ") && !text.contains('\u{1B}'), "{text}");

@@ -1,4 +1,4 @@
-use mdspiral_asm::{Assembly, Options};
+use mdspiral_asm::{Assembly, Listing, Options};
 
 const SOURCE: &str = "\
 Speed\tequ\t$600
@@ -12,9 +12,9 @@ Main:\tmove.w\t#Speed,d0\t; fast
 \tdc.b\t\"a long string\"
 ";
 
-fn assemble(brief_listing: bool) -> Assembly {
+fn assemble(listing: Listing) -> Assembly {
     let mut options = Options::default();
-    (options.listing, options.brief_listing) = (true, brief_listing);
+    options.listing = Some(listing);
     crate::assemble(SOURCE, &options).unwrap()
 }
 
@@ -31,13 +31,13 @@ fn listing() {
 00000208                            \torg\t$300
 00000300 6120 6C6F 6E67 2073 7472+  \tdc.b\t\"a long string\"
 ";
-    assert_eq!(assemble(false).listing(), Some(expected));
-    assert!(!assemble(true).listing().unwrap().contains("7,7"));
+    assert_eq!(assemble(Listing::WithMacros).listing(), Some(expected));
+    assert!(!assemble(Listing::Brief).listing().unwrap().contains("7,7"));
 }
 
 #[test]
 fn symbol_files() {
-    let assembly = assemble(false);
+    let assembly = assemble(Listing::WithMacros);
     assert_eq!(
         assembly.symbols_as_text(),
         "00000200 T Main\n00000204 T Main.table\n00000600 A Speed\n"
@@ -50,7 +50,7 @@ fn symbol_files() {
 
 #[test]
 fn chunks_and_lines() {
-    let assembly = assemble(false);
+    let assembly = assemble(Listing::WithMacros);
     let chunks: Vec<_> =
         assembly.chunks().iter().map(|it| (it.address, it.bytes.len(), it.place.line)).collect();
     assert_eq!(chunks, [(0x200, 8, 6), (0x300, 13, 9)]);
