@@ -1,10 +1,10 @@
 //! `mdspiral diverge`: plays two ROMs with one script, and shows where they part.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use mdspiral_roms_test::{Controls, Run, first_divergence};
+use mdspiral_roms_test::first_divergence;
+use mdspiral_run::Playback;
 
 use crate::rom_arguments::RomArguments;
 use crate::run_arguments::RunArguments;
@@ -39,26 +39,22 @@ impl Arguments {
             profile: self.second_profile.clone().or_else(|| self.first.profile.clone()),
             symbols: self.second_symbols.clone().or_else(|| self.first.symbols.clone()),
         };
-        let sides = [self.launch(&self.first)?, self.launch(&second)?];
-        let runs = sides.each_ref().map(|(run, controls)| (run, controls));
-        let difference = first_divergence(runs, self.run.rows())?;
+        let sides = [self.start(&self.first)?, self.start(&second)?];
+        let (clock, last) = (sides[0].session().clock().name(), sides[0].pilot().last_time());
+        let difference = first_divergence(sides)?;
         match &difference {
             Some(difference) => output::print(difference)?,
-            None => {
-                let (rows, columns) = (self.run.rows(), sides[0].0.columns());
-                output::print(format_args!("the ROMs agree up to {} {rows}\n", columns[0]))?;
-            }
+            None => output::print(format_args!("the ROMs agree up to {clock} {last}\n"))?,
         }
         Ok(Verdict::of(difference.is_none()))
     }
 
-    fn launch(&self, rom: &RomArguments) -> anyhow::Result<(Run, Controls)> {
-        let game = Arc::new(rom.game()?);
-        let launched = self.run.planner(&game).and_then(|planner| self.run.launch(&game, &planner));
-        let name = output::shown(&rom.path);
-        let (run, controls) = launched.with_context(|| format!("cannot trace {name}"))?;
-        let has_watches = run.columns().len() > 1;
+    fn start(&self, rom: &RomArguments) -> anyhow::Result<Playback> {
+        let (game, name) = (rom.game()?, output::shown(&rom.path));
+        let (session, pilot) =
+            self.run.start(game).with_context(|| format!("cannot trace {name}"))?;
+        let has_watches = session.columns().len() > 1;
         ensure!(has_watches, "no profile names the variables of {name}; add some with --watch");
-        Ok((run, controls))
+        Ok(Playback::new(session, pilot))
     }
 }

@@ -21,6 +21,7 @@ mod plot;
 mod rom_arguments;
 mod run_arguments;
 mod scenario;
+mod setup_arguments;
 mod sweep;
 mod test;
 mod trace;

@@ -4,10 +4,10 @@ mod extras;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Context;
-use mdspiral_roms_test::{Output, TraceWriter};
+use mdspiral_debug::{Output, inspect};
+use mdspiral_roms_test::TraceWriter;
 
 use crate::destinations::Format;
 use crate::rom_arguments::RomArguments;
@@ -34,20 +34,19 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
-        let game = Arc::new(self.rom.game()?);
+        let game = self.rom.game()?;
         let cannot_trace = || format!("cannot trace {}", output::shown(&self.rom.path));
-        let planner = self.run.planner(&game).with_context(cannot_trace)?;
-        let (run, controls) = self.run.launch(&game, &planner).with_context(cannot_trace)?;
-        let probes = self.extras.probes(&planner).with_context(cannot_trace)?;
+        let (mut session, pilot) = self.run.start(game).with_context(cannot_trace)?;
+        let probes = self.extras.probes(&mut session).with_context(cannot_trace)?;
         let csv_path = self.output.as_deref().filter(|&path| path != "-");
         self.check_destinations(csv_path)?;
-        let mut extras = self.extras.open(&planner, run.machine()).with_context(cannot_trace)?;
-        if run.columns().len() == 1 {
+        let mut extras = self.extras.open(&session).with_context(cannot_trace)?;
+        if session.columns().len() == 1 {
             output::message("note: no profile names this game's variables; add some with --watch");
         }
         let record = |destination: &mut dyn Write| {
-            let mut csv = TraceWriter::new(destination, &run.columns())?;
-            let ending = run.record(&controls, self.run.rows(), &probes, |item| match item {
+            let mut csv = TraceWriter::new(destination, &session.column_names())?;
+            let ending = inspect(session, pilot, &probes, |item| match item {
                 Output::Row(row) => Ok(csv.write_row(row)?),
                 other => extras.take(other),
             })?;
@@ -58,10 +57,10 @@ impl Arguments {
         ending
             .stop
             .iter()
-            .chain(&ending.crash)
+            .chain(&ending.failure)
             .for_each(|it| output::message(it.to_string().trim_end()));
         extras.finish(&ending)?;
-        Ok(Verdict::of(ending.crash.is_none()))
+        Ok(Verdict::of(ending.failure.is_none()))
     }
 
     fn check_destinations(&self, csv_path: Option<&Path>) -> anyhow::Result<()> {

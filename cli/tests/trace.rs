@@ -180,11 +180,12 @@ fn a_start_that_never_comes_shows_what_there_is_instead() {
 }
 
 #[test]
-fn kdebug_output_names_its_tick() {
+fn kdebug_output_names_its_tick_and_input_after_the_end_is_named() {
+    const UNPLAYED: &str = "note: the input from tick 4 on is never played, as the run ends at 3";
     let run = toy().succeeds(&format!("trace {TOY} --ticks 3 --input '2:B 4:B'"));
     let lines: Vec<&str> = run.stderr.lines().collect();
     assert!(
-        matches!(lines[..], ["tick 2: <Hi", timer] if timer.starts_with("tick 2: timer: 1")),
+        matches!(lines[..], [UNPLAYED, "tick 2: <Hi", timer] if timer.starts_with("tick 2: timer: 1")),
         "{lines:?}"
     );
 }

@@ -1,14 +1,17 @@
 //! What `trace` can take from a run besides the trace.
 
+use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use mdspiral_emu::Machine;
+use mdspiral_debug::code::hex_dump;
+use mdspiral_debug::{Ending, Output, Probes};
+use mdspiral_emu::Breakpoints;
 use mdspiral_formats::WholeFile;
-use mdspiral_roms_test::{
-    Animation, Ending, Output, Planner, Probes, Screenshot, WavRecorder, hex_dump,
-};
+use mdspiral_game::syntax::SyntaxError;
+use mdspiral_roms_test::{Animation, Screenshot, WavRecorder};
+use mdspiral_run::{Session, parse_times};
 
 use crate::destinations::{self, Format};
 use crate::output;
@@ -48,6 +51,10 @@ pub(super) struct ExtraArguments {
     /// Stop after a write to this watch, WHERE:TYPE or byte
     #[arg(long, value_name = "WHAT", help_heading = "Debugging")]
     stop_on_write: Vec<String>,
+
+    /// Stop after the first tick or frame on which this is true
+    #[arg(long, value_name = "CONDITION", help_heading = "Debugging", allow_hyphen_values = true)]
+    stop_when: Option<String>,
 
     /// List each instruction of this tick or frame, or of FIRST-LAST
     #[arg(long, value_name = "WHEN", help_heading = "Debugging")]
@@ -105,27 +112,34 @@ impl ExtraArguments {
         ])
     }
 
-    pub(super) fn probes(&self, planner: &Planner) -> anyhow::Result<Probes> {
-        let mut probes = Probes::default();
-        probes.sound = self.wav.is_some();
-        probes.pictures = self.gif.is_some();
-        probes.screenshot = self.screenshot.is_some();
-        probes.profile = self.routines || self.stacks.is_some();
-        probes.stop_at =
-            self.stop_at.iter().map(|it| planner.address(it)).collect::<Result<_, _>>()?;
-        probes.stop_on_write =
-            self.stop_on_write.iter().map(|it| planner.place(it)).collect::<Result<_, _>>()?;
-        self.log.iter().try_for_each(|times| probes.log(times))?;
-        Ok(probes)
+    pub(super) fn probes(&self, session: &mut Session) -> Result<Probes, SyntaxError> {
+        let executed = self.stop_at.iter().map(|text| session.code_address(text));
+        let written = self.stop_on_write.iter().map(|text| session.place(text));
+        let log = self.log.as_ref().map(|text| {
+            parse_times(text).map_err(|cause| SyntaxError::new("time to log", text, cause))
+        });
+        Ok(Probes {
+            sound: self.wav.is_some(),
+            pictures: self.gif.is_some().then_some(1..=u64::MAX),
+            profile: self.routines || self.stacks.is_some(),
+            breakpoints: Breakpoints {
+                executed: executed.collect::<Result<_, _>>()?,
+                written: written.collect::<Result<_, _>>()?,
+                ..Breakpoints::default()
+            },
+            stop_when: self.stop_when.as_ref().map(|text| session.condition(text)).transpose()?,
+            log: log.transpose()?,
+        })
     }
 
-    pub(super) fn open(&self, planner: &Planner, machine: &Machine) -> anyhow::Result<Extras<'_>> {
-        let gif = Draft::open(&self.gif)?.map(|draft| Animation::new(draft, machine.region()));
+    pub(super) fn open(&self, session: &Session) -> anyhow::Result<Extras<'_>> {
+        let gif =
+            Draft::open(&self.gif)?.map(|draft| Animation::new(draft, session.console().region()));
         let wav = Draft::open(&self.wav)?
             .map(|draft| WavRecorder::new().map_err(blame(draft.path)).map(|wav| (wav, draft)));
         Ok(Extras {
             arguments: self,
-            dumps: self.dump.iter().map(|text| planner.range(text)).collect::<Result<_, _>>()?,
+            dumps: self.dump.iter().map(|text| session.range(text)).collect::<Result<_, _>>()?,
             screenshot: Draft::open(&self.screenshot)?,
             gif: gif.transpose()?,
             wav: wav.transpose()?,
@@ -160,11 +174,10 @@ impl Extras<'_> {
 
     pub(super) fn finish(self, ending: &Ending) -> anyhow::Result<()> {
         self.print(ending);
-        let Ending { machine, screenshot, profile, .. } = ending;
-        if let (Some(draft), Some(picture)) = (self.screenshot, screenshot) {
-            draft.finish_with(&Screenshot::from(picture).to_png())?;
+        if let Some(draft) = self.screenshot {
+            draft.finish_with(&Screenshot::from(&ending.picture()).to_png())?;
         }
-        if let (Some(draft), Some(profile)) = (self.stacks, profile) {
+        if let (Some(draft), Some(profile)) = (self.stacks, &ending.profile) {
             draft.finish_with(profile.folded_stacks().as_bytes())?;
         }
         if let Some((recorder, mut draft)) = self.wav {
@@ -173,6 +186,7 @@ impl Extras<'_> {
             draft.finish()?;
         }
         self.gif.map_or(Ok(()), |animation| animation.finish()?.finish())?;
+        let machine = LazyCell::new(|| ending.machine());
         self.snapshot.map_or(Ok(()), |draft| draft.finish_with(&machine.save_snapshot()))?;
         self.sram.map_or(Ok(()), |draft| draft.finish_with(machine.sram().unwrap_or_default()))?;
         self.ram.map_or(Ok(()), |draft| draft.finish_with(machine.work_ram()))?;
@@ -180,15 +194,18 @@ impl Extras<'_> {
     }
 
     fn print(&self, ending: &Ending) {
-        let ExtraArguments { stop_at, stop_on_write, log, routines, .. } = self.arguments;
-        if ending.stop.is_none() && stop_at.len() + stop_on_write.len() > 0 {
+        let ExtraArguments { stop_at, stop_on_write, stop_when, log, routines, .. } =
+            self.arguments;
+        if ending.stop.is_none() && stop_at.iter().chain(stop_on_write).chain(stop_when).count() > 0
+        {
             output::message("note: the run never came to where it was to stop");
         }
         if log.is_some() && !self.has_logged {
             output::message("note: the run never came to the time that it was to log");
         }
-        let lines = self.dumps.iter().flat_map(|range| hex_dump(&ending.machine, range.clone()));
-        lines.for_each(output::message);
+        for range in &self.dumps {
+            hex_dump(&ending.machine(), range.clone()).for_each(output::message);
+        }
         if let Some(profile) = ending.profile.as_ref().filter(|_| *routines) {
             output::message(profile.table(ROUTINES_SHOWN).trim_end());
         }

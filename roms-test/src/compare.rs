@@ -3,16 +3,17 @@
 mod columns;
 mod display;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 use std::str::FromStr;
 
 use mdspiral_formats::{FileError, printable};
+use mdspiral_game::syntax::SyntaxError;
+use mdspiral_run::Watch;
 
 pub(crate) use self::columns::unknown_column;
 use self::columns::{Column, Pairing};
 use crate::spreadsheet::CsvError;
-use crate::syntax::SyntaxError;
 use crate::trace::{Header, Trace, TraceReader};
 
 /// How many rows are shown on either side of the first difference.
@@ -156,10 +157,12 @@ impl Comparison {
     }
 
     /// The columns whose values differ in that row.
-    pub(crate) fn differing_columns(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn differing_watches<'a>(&self, watches: &'a [Watch]) -> Vec<&'a Watch> {
         let row = self.first_differing_row();
-        let differs = move |column: &&Column| row.is_some_and(|row| column.differs_in(row));
-        self.columns.compared.iter().filter(differs).map(|column| column.name.as_str())
+        let differs = |column: &&Column| row.is_some_and(|row| column.differs_in(row));
+        let names: HashSet<_> =
+            self.columns.compared.iter().filter(differs).map(|column| &column.name).collect();
+        watches.iter().filter(|watch| names.contains(&watch.name)).collect()
     }
 
     fn first_differing_row(&self) -> Option<&JoinedRow> {

@@ -7,12 +7,13 @@ mod walk;
 
 use std::fmt;
 
-use mdspiral_emu::{Machine, Options, Picture};
+use mdspiral_debug::table::aligned;
+use mdspiral_emu::Machine;
 use mdspiral_formats::Rom;
 use mdspiral_game::Game;
+use mdspiral_run::{Clock, PadScript, Playback, Setup};
 
-use crate::table::aligned;
-use crate::{Clock, Controls, Planner, Screenshot, Trace, Tracer};
+use crate::{Screenshot, Trace};
 use attacks::Attacks;
 use heights::Heights;
 use mdspiral_cartridges::Cartridge;
@@ -92,20 +93,20 @@ fn csv(trace: &Trace) -> Vec<u8> {
 
 /// Does what `mdspiral trace ROM --ticks N --input SCRIPT` does, and keeps the console.
 fn play(rom: &Rom, script: &str, ticks: usize) -> (Trace, Box<Machine>) {
-    let game = Game::identify(rom, None, None);
-    let plan = Planner::new(&game, Clock::Ticks).plan().expect("our cartridges have profiles");
-    let controls = Controls::script(script.parse().expect("the demo's scripts are well formed"));
-    let machine = Machine::new(rom.bytes(), &Options::default()).expect("our ROMs load");
-    let mut machine = Box::new(machine);
-    let trace = Tracer::trace(plan, &controls, &mut *machine, ticks).expect("our cartridges tick");
-    (trace, machine)
+    let mut playback = start(rom, script, ticks);
+    (Trace::of(&mut playback), Box::new(playback.session().console().clone()))
 }
 
 /// The picture of the state after `tick`.
 fn screenshot(rom: &Rom, script: &str, tick: usize) -> Screenshot {
-    // A row is known once the next tick has run, and a frame shows the tick before its own.
-    let (_, mut machine) = play(rom, script, tick - 1);
-    let mut picture = Picture::default();
-    machine.run_frame_into(Some(&mut picture), None);
-    Screenshot::from(&picture)
+    let mut playback = start(rom, script, tick);
+    while playback.next_row().is_some() {}
+    let row = playback.session().latest_row().expect("our cartridges tick");
+    Screenshot::from(&playback.timeline().picture(playback.session().frame_showing(row)))
+}
+
+fn start(rom: &Rom, script: &str, ticks: usize) -> Playback {
+    let setup = Setup::new(Game::identify(rom, None, None), Clock::Ticks);
+    let script: PadScript = script.parse().expect("the demo's scripts are well formed");
+    Playback::start(&setup, &script.into(), ticks as u32).expect("our cartridges have profiles")
 }

@@ -2,8 +2,10 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
-use mdspiral_formats::{decode_text, printable, read_file};
+use mdspiral_formats::{FileError, decode_text, printable, read_file};
+use mdspiral_run::PadScript;
 
 /// Far more than any script, scenario, snapshot or screenshot needs.
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -14,6 +16,24 @@ pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     Ok(decode_text(&read_bytes(path)?).into_owned())
+}
+
+/// Reads a snapshot or save RAM, for a [`Setup`](mdspiral_run::Setup).
+pub fn read_state(path: &Path) -> Result<Arc<[u8]>, FileError<io::Error>> {
+    read_bytes(path).map(Into::into).map_err(|cause| FileError::new(path, cause))
+}
+
+/// Reads a pad script from a text file. An error names the line.
+pub fn read_script(path: &Path) -> Result<PadScript, FileError<io::Error>> {
+    let read = || {
+        let text = read_text(path)?;
+        text.parse().map_err(|error| {
+            let is_wrong = |line: &str| line.parse::<PadScript>().is_err();
+            let line = text.lines().position(is_wrong).unwrap_or(0) + 1;
+            io::Error::new(io::ErrorKind::InvalidData, format!("line {line}: {error}"))
+        })
+    };
+    read().map_err(|cause| FileError::new(path, cause))
 }
 
 /// A path as it may appear in a message.

@@ -11,8 +11,7 @@ use std::path::Path;
 pub(crate) use column_names::ColumnNames;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use mdspiral_formats::printable;
-
-use crate::syntax::is_name;
+use mdspiral_game::syntax::is_name;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// The header must begin within this many bytes.

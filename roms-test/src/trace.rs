@@ -1,16 +1,15 @@
 //! A trace in memory, and its CSV form.
 
 mod reader;
-mod units;
 mod writer;
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use mdspiral_formats::FileError;
+use mdspiral_run::Playback;
 pub(crate) use reader::TraceReader;
 use serde::{Deserialize, Serialize};
-pub(crate) use units::Unit;
 pub use writer::TraceWriter;
 
 use crate::spreadsheet::{ColumnNames, CsvError, is_clock};
@@ -51,6 +50,15 @@ impl Trace {
         let numbers = ColumnNames::new(columns);
         assert!(!numbers.is_empty(), "a trace needs a column for its clock");
         Self { header: Header { numbers, texts: ColumnNames::default() }, values: Vec::new() }
+    }
+
+    /// Plays to the end, or to a crash, and keeps every row.
+    pub fn of(playback: &mut Playback) -> Self {
+        let mut trace = Self::new(playback.session().column_names());
+        while let Some(row) = playback.next_row() {
+            trace.push(row.values());
+        }
+        trace
     }
 
     /// Reads a CSV file, also one that a spreadsheet has saved again or sorted.

@@ -7,9 +7,8 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::mpsc;
 
+use mdspiral_game::syntax::SyntaxError;
 use serde::{Deserialize, Serialize};
-
-use crate::syntax::SyntaxError;
 
 /// A sweep goes one call deeper wherever its scripts part.
 const STACK_BYTES: usize = 64 << 20;

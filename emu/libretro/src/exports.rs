@@ -10,8 +10,8 @@ use mdspiral_emu::{PadKind, SAMPLE_RATE_HZ};
 
 use crate::abi;
 use crate::frontend::Frontend;
+use crate::loaded_game::LoadedGame;
 use crate::mirror::Mirror;
-use crate::session::Session;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "\0");
 
@@ -27,15 +27,15 @@ const GEOMETRY: abi::GameGeometry = abi::GameGeometry {
 // libretro's functions take no context, so there is one console for each copy of the library.
 static FRONTEND: Mutex<Frontend> = Mutex::new(Frontend::NONE);
 static PADS: Mutex<[PadKind; 2]> = Mutex::new([PadKind::ThreeButton; 2]);
-static SESSION: Mutex<Option<Session>> = Mutex::new(None);
+static GAME: Mutex<Option<LoadedGame>> = Mutex::new(None);
 
 fn lock<T>(global: &Mutex<T>) -> MutexGuard<'_, T> {
     global.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A front end that calls in from within a callback finds no game, instead of a deadlock.
-fn with_session<T>(action: impl FnOnce(&mut Session) -> T) -> Option<T> {
-    SESSION.try_lock().ok()?.as_mut().map(action)
+fn with_game<T>(action: impl FnOnce(&mut LoadedGame) -> T) -> Option<T> {
+    GAME.try_lock().ok()?.as_mut().map(action)
 }
 
 #[unsafe(no_mangle)]
@@ -58,7 +58,7 @@ unsafe extern "C" fn retro_get_system_info(info: *mut abi::SystemInfo) {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn retro_get_system_av_info(info: *mut abi::SystemAvInfo) {
-    let fps = with_session(|session| session.region().frames_per_second()).unwrap_or_default();
+    let fps = with_game(|game| game.region().frames_per_second()).unwrap_or_default();
     // SAFETY: the front end passes room for one.
     unsafe {
         info.write(abi::SystemAvInfo {
@@ -131,10 +131,10 @@ unsafe extern "C" fn retro_load_game(game: Option<&abi::GameInfo>) -> bool {
         (slice::from_raw_parts(game.data.cast(), game.size), path.unwrap_or("game".into()))
     };
     let frontend = *lock(&FRONTEND);
-    let session = Session::start(dump, Path::new(&*path), &frontend);
-    let session = session.inspect_err(|error| frontend.tell(&format!("{path}: {error}"))).ok();
-    let loaded = session.is_some();
-    *lock(&SESSION) = session;
+    let started = LoadedGame::start(dump, Path::new(&*path), &frontend);
+    let started = started.inspect_err(|error| frontend.tell(&format!("{path}: {error}"))).ok();
+    let loaded = started.is_some();
+    *lock(&GAME) = started;
     loaded
 }
 
@@ -146,37 +146,37 @@ extern "C" fn retro_load_game_special(_: c_uint, _: *const abi::GameInfo, _: usi
 
 #[unsafe(no_mangle)]
 extern "C" fn retro_unload_game() {
-    let (session, frontend) = (lock(&SESSION).take(), *lock(&FRONTEND));
-    if let Some(session) = session {
-        session.finish(&frontend);
+    let (game, frontend) = (lock(&GAME).take(), *lock(&FRONTEND));
+    if let Some(game) = game {
+        game.finish(&frontend);
     }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn retro_get_region() -> c_uint {
-    let is_pal = with_session(|session| session.region().is_pal()).unwrap_or(false);
+    let is_pal = with_game(|game| game.region().is_pal()).unwrap_or(false);
     if is_pal { abi::REGION_PAL } else { abi::REGION_NTSC }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn retro_reset() {
-    with_session(Session::reset);
+    with_game(LoadedGame::reset);
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn retro_run() {
     let (frontend, pads) = (*lock(&FRONTEND), *lock(&PADS));
-    with_session(|session| session.run_frame(pads, &frontend));
+    with_game(|game| game.run_frame(pads, &frontend));
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn retro_serialize_size() -> usize {
-    with_session(|session| session.state_bytes()).unwrap_or(0)
+    with_game(|game| game.state_bytes()).unwrap_or(0)
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn retro_serialize(data: *mut c_void, size: usize) -> bool {
-    let Some(state) = with_session(Session::save_state) else { return false };
+    let Some(state) = with_game(LoadedGame::save_state) else { return false };
     let Some(spare_bytes) = size.checked_sub(state.len()) else { return false };
     // SAFETY: the front end passes room for `size` bytes.
     unsafe {
@@ -191,26 +191,21 @@ unsafe extern "C" fn retro_unserialize(data: *const c_void, size: usize) -> bool
     // SAFETY: the front end passes that many bytes.
     let state = unsafe { slice::from_raw_parts(data.cast(), size) };
     let frontend = *lock(&FRONTEND);
-    let loaded = with_session(|session| session.load_state(state, &frontend));
-    loaded
-        .is_some_and(|loaded| loaded.inspect_err(|error| frontend.tell(&error.to_string())).is_ok())
+    let loaded = with_game(|game| game.load_state(state, &frontend));
+    loaded.is_some_and(|game| game.inspect_err(|error| frontend.tell(&error.to_string())).is_ok())
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn retro_cheat_reset() {
-    with_session(Session::clear_cheats);
+    with_game(LoadedGame::clear_cheats);
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn retro_cheat_set(_index: c_uint, enabled: bool, codes: *const c_char) {
-    if enabled && !codes.is_null() {
-        // SAFETY: the front end passes a C string.
-        let codes = unsafe { CStr::from_ptr(codes) }.to_string_lossy();
-        let frontend = *lock(&FRONTEND);
-        if let Some(Err(error)) = with_session(|session| session.add_cheats(&codes)) {
-            frontend.tell(&error.to_string());
-        }
-    }
+unsafe extern "C" fn retro_cheat_set(index: c_uint, enabled: bool, codes: *const c_char) {
+    // SAFETY: the front end passes a C string.
+    let codes = (enabled && !codes.is_null()).then(|| unsafe { CStr::from_ptr(codes) });
+    let (codes, frontend) = (codes.map(CStr::to_string_lossy), *lock(&FRONTEND));
+    with_game(|game| game.set_cheat(index, codes.as_deref(), &frontend));
 }
 
 #[unsafe(no_mangle)]
@@ -224,9 +219,9 @@ extern "C" fn retro_get_memory_size(id: c_uint) -> usize {
 }
 
 fn with_memory<T>(id: c_uint, action: impl FnOnce(&Mirror) -> T) -> Option<T> {
-    with_session(|session| match id {
-        abi::MEMORY_SYSTEM_RAM => Some(action(&session.mirrors().work_ram)),
-        abi::MEMORY_SAVE_RAM => Some(action(&session.mirrors().save_ram)),
+    with_game(|game| match id {
+        abi::MEMORY_SYSTEM_RAM => Some(action(&game.mirrors().work_ram)),
+        abi::MEMORY_SAVE_RAM => Some(action(&game.mirrors().save_ram)),
         _ => None,
     })?
 }

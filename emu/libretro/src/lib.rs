@@ -5,11 +5,10 @@
 #[doc(hidden)]
 pub mod abi;
 
-mod cheats;
 mod exports;
 mod frontend;
+mod loaded_game;
 mod mirror;
 mod options;
 mod recording;
-mod session;
 mod state;

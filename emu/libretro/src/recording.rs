@@ -5,30 +5,14 @@ mod files;
 mod ticks;
 
 use mdspiral_emu::{Buttons, Machine, PadKind, Region};
-use mdspiral_roms_test::PadScript;
+use mdspiral_run::{Input, PadScript};
 
 /// A hash of all input up to some frame, by which a saved state is known to lie on the recording.
 pub(crate) type Fingerprint = u32;
 
-/// What the player does for one frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Input {
-    pub(crate) pads: [PadKind; 2],
-    pub(crate) buttons: [Buttons; 2],
-    pub(crate) reset: bool,
-}
-
-impl Input {
-    pub(crate) fn apply(self, machine: &mut Machine) {
-        machine.set_pads(self.pads);
-        machine.set_buttons(self.buttons);
-        if self.reset {
-            machine.reset();
-        }
-    }
-}
-
+/// What the player did for one frame.
 struct Step {
+    pads: [PadKind; 2],
     input: Input,
     fingerprint: Fingerprint,
 }
@@ -64,7 +48,7 @@ impl Recording {
         self.steps.is_empty()
     }
 
-    pub(crate) fn push(&mut self, input: Input) {
+    pub(crate) fn push(&mut self, pads: [PadKind; 2], input: &Input) {
         if !self.is_following {
             return;
         }
@@ -74,7 +58,7 @@ impl Recording {
         let fingerprint = hasher.finalize();
         if self.fingerprint_after(self.frames + 1) != Some(fingerprint) {
             self.steps.truncate(self.frames);
-            self.steps.push(Step { input, fingerprint });
+            self.steps.push(Step { pads, input: input.clone(), fingerprint });
         }
         self.frames += 1;
     }
@@ -119,14 +103,19 @@ impl Recording {
         self.is_following
     }
 
-    fn inputs(&self) -> impl Iterator<Item = Input> + Clone {
-        self.steps[..self.frames].iter().map(|step| step.input)
+    fn played(&self) -> &[Step] {
+        &self.steps[..self.frames]
+    }
+
+    /// What was plugged in at the end.
+    fn pads(&self) -> [PadKind; 2] {
+        self.played().last().map(|step| step.pads).unwrap_or_default()
     }
 }
 
 /// The script that has one input for each tick or frame.
-fn script_of(inputs: impl Iterator<Item = Input> + Clone) -> PadScript {
-    let mut script = PadScript::from_steps(inputs.clone().map(|input| input.buttons));
+fn script_of<'a>(inputs: impl Iterator<Item = &'a Input> + Clone) -> PadScript {
+    let mut script = PadScript::from_buttons(inputs.clone().map(|input| input.buttons));
     (1..).zip(inputs).filter(|(_, input)| input.reset).for_each(|(time, _)| script.add_reset(time));
     script
 }

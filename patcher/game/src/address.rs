@@ -9,12 +9,28 @@ const BUS_MASK: u32 = 0xFF_FFFF;
 pub const FIRST_CODE_ADDRESS: u32 = 0x200;
 /// The 68000 sees this much of a cartridge without bank switching.
 pub const CARTRIDGE_BYTES: u32 = 4 << 20;
+const RAM_MIRRORS_START: u32 = 0xE0_0000;
 /// The 64 KiB of work RAM.
 pub const WORK_RAM: Range<u32> = 0xFF_0000..0x100_0000;
 
 /// The 24 bits of an address that reach the bus.
 pub fn on_bus(value: u32) -> u32 {
     value & BUS_MASK
+}
+
+/// Work RAM repeats every 64 KiB from $E00000 on. This is the address that its symbols use.
+pub fn without_mirror(address: u32) -> u32 {
+    if on_bus(address) >= RAM_MIRRORS_START {
+        on_bus(address) | WORK_RAM.start
+    } else {
+        on_bus(address)
+    }
+}
+
+/// A value as a 68000 register holds it, whether it was meant as signed or not.
+pub fn to_32_bits(value: i64) -> Result<u32, String> {
+    let bits = u32::try_from(value).or_else(|_| i32::try_from(value).map(i32::cast_unsigned));
+    bits.map_err(|_| format!("${value:X} does not fit in 32 bits"))
 }
 
 /// Spells a RAM address as `$FFFFxxxx`, the form that a `(name).w` operand needs.

@@ -13,12 +13,13 @@ pub use self::cheats::SettledCheat;
 pub use self::names::NameError;
 pub use self::names::how_to_supply;
 pub use self::stale::StaleSymbols;
-use crate::address::{FIRST_CODE_ADDRESS, indices, on_bus, sign_extend_ram};
+use crate::address::{FIRST_CODE_ADDRESS, indices, on_bus, sign_extend_ram, to_32_bits};
+use crate::expression::Formula;
 use crate::line_map::LineMap;
 use crate::profile::Profile;
 use crate::record::{Found, InstalledMod, Original, Record, SourceLine};
 use crate::space::{BLANK, Space};
-use crate::sum::Sum;
+use crate::units::Units;
 
 /// A ROM with its profile, its names and the mods that it holds.
 #[derive(Clone)]
@@ -120,10 +121,22 @@ impl Game {
         })
     }
 
-    /// The 24-bit address that a name, a number or a sum such as `v_player+12` stands for.
+    /// The 24-bit address that a text such as `v_player+12` stands for.
     pub fn address(&self, text: &str) -> Result<u32, NameError> {
-        let sum: Sum = text.parse().map_err(NameError::Malformed)?;
-        sum.evaluate(|name| self.value(name).ok_or_else(|| self.why_missing(name))).map(on_bus)
+        self.address_of(&Formula::parse(text)?)
+    }
+
+    /// As [`Self::address`], for a text that is already parsed.
+    pub fn address_of(&self, formula: &Formula) -> Result<u32, NameError> {
+        let value_of = |name: &str| self.value(name).ok_or_else(|| self.why_missing(name));
+        let address = formula.constant(|name| value_of(name).map(|it| on_bus(it).into()))?;
+        Ok(on_bus(to_32_bits(address)?))
+    }
+
+    /// What the values of watches mean.
+    pub fn units(&self) -> Units {
+        let declared = self.profile.as_ref().map(|profile| profile.units().clone());
+        declared.unwrap_or_default().or(Profile::bundled_units())
     }
 
     /// The profile's names that were found, the given symbols, and the labels of the mods, these

@@ -4,6 +4,7 @@
 //! been found, together with the [`record`] of the mods that it holds.
 
 pub mod address;
+pub mod expression;
 mod game;
 mod line_map;
 mod profile;
@@ -12,7 +13,8 @@ mod save_window;
 pub mod signature;
 pub mod space;
 pub mod spelling;
-pub mod sum;
+pub mod syntax;
+mod units;
 
 pub use game::{Game, NameError, SettledCheat, StaleSymbols, how_to_supply};
 pub use line_map::LineMap;
@@ -21,3 +23,4 @@ pub use profile::{
 };
 pub use record::{InstalledMod, SourceLine, damaged_mod};
 pub use save_window::save_window;
+pub use units::{Unit, Units};

@@ -16,6 +16,7 @@ pub(crate) use self::definition::Definition;
 pub use self::trace_setup::{BootStep, Levels, TraceSetup};
 use crate::address::{Shown, WORK_RAM};
 use crate::signature::{Known, Signature};
+use crate::units::Units;
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 
@@ -38,6 +39,8 @@ struct Contents {
     names: BTreeMap<String, Definition>,
     sources: BTreeMap<String, String>,
     watches: BTreeMap<String, String>,
+    conditions: BTreeMap<String, String>,
+    units: Units,
     trace: TraceSetup,
     disassembly: Option<Disassembly>,
     sound_driver: Option<SoundDriver>,
@@ -147,6 +150,21 @@ impl Profile {
         &self.contents.watches
     }
 
+    /// Expressions that others can use by name, such as `finished`.
+    pub fn conditions(&self) -> &BTreeMap<String, String> {
+        &self.contents.conditions
+    }
+
+    /// What the values of its watches mean.
+    pub fn units(&self) -> &Units {
+        &self.contents.units
+    }
+
+    /// The units that the bundled profiles declare, for games and traces without any.
+    pub fn bundled_units() -> &'static Units {
+        &bundled::UNITS
+    }
+
     /// How to get the game going and what to record.
     pub fn trace(&self) -> &TraceSetup {
         &self.contents.trace
@@ -242,6 +260,8 @@ impl Contents {
             names: merge(self.names, &base.names),
             sources: merge(self.sources, &base.sources),
             watches: merge(self.watches, &base.watches),
+            conditions: merge(self.conditions, &base.conditions),
+            units: self.units.or(&base.units),
             trace: self.trace.or(&base.trace),
             disassembly: self.disassembly.or_else(|| base.disassembly.clone()),
             ..self

@@ -233,5 +233,5 @@ fn size_letter(length: usize) -> Option<char> {
 fn is_label(name: &str) -> bool {
     let is_register = registers::parse_list(name).is_some()
         || ["a7", "sp", "pc", "sr", "ccr", "usp"].iter().any(|r| r.eq_ignore_ascii_case(name));
-    mdspiral_game::sum::is_identifier(name) && !is_register
+    mdspiral_game::syntax::is_name(name) && !is_register
 }

@@ -12,7 +12,7 @@ use self::line::{Line, is_local};
 use super::files::Origin;
 use super::{Declarations, Mod, ModError, Placement, bundled};
 use crate::registers;
-use mdspiral_game::sum;
+use mdspiral_game::syntax;
 use mdspiral_game::{Disassembly, Profile};
 
 /// Each bundled mod has this much of the free RAM to itself, so that they can be combined.
@@ -137,7 +137,7 @@ impl<'a> Writer<'a> {
                 return Some(self.prefixed(name));
             }
             let theirs = self.disassembly.names.get(name)?;
-            if sum::is_identifier(theirs) {
+            if syntax::is_name(theirs) {
                 return Some(theirs.clone());
             }
             self.numbers.insert(self.prefixed(name), theirs);

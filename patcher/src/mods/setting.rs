@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use mdspiral_game::sum::parse_number;
+use mdspiral_game::expression::number;
 
 /// The pad's buttons with their bits, as the games keep them in a byte.
 const BUTTONS: [(&str, u8); 8] = [
@@ -109,8 +109,8 @@ impl fmt::Display for Allowed {
 
 fn parse_signed(text: &str) -> Option<i64> {
     match text.strip_prefix('-') {
-        Some(magnitude) => parse_number(magnitude).map(|number| -i64::from(number)),
-        None => parse_number(text).map(i64::from),
+        Some(magnitude) => number::<u32>(magnitude).map(|number| -i64::from(number)),
+        None => number::<u32>(text).map(i64::from),
     }
 }
 

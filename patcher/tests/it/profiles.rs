@@ -10,7 +10,7 @@ fn names_come_from_code_and_add_up() {
     assert_eq!(game().address("counter"), Ok(0xFF_F000));
     assert_eq!(game().address("leaf + $10 - 2"), Ok(0x224));
     assert_contains(&game().address("countre").unwrap_err().to_string(), "did you mean `counter`?");
-    assert!(matches!(game().address("counter*2"), Err(NameError::Malformed(_))));
+    assert!(matches!(game().address("counter+"), Err(NameError::Malformed(_))));
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn mistakes_name_the_file_and_the_cause() {
         ("[names]\nx = { find = '4E7' }", "line 2"),
         ("names.x = { fnid = '4E75' }", "unknown field `fnid`"),
         ("names.x.find = 'call 4E75'", "must start with four hexadecimal digits"),
-        ("names.x = 1.5", "expected a number or a sum"),
+        ("names.x = 1.5", "expected a number or an expression"),
         ("free_ram = ['$FF0010-$FF0000']", "is not a range"),
         ("free_ram = ['$0-$10']", "is not in RAM"),
         ("base = 'sonic9'", "choose from sonic, sonic1"),

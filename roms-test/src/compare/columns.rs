@@ -1,8 +1,9 @@
 //! Which columns of two traces are held against each other.
 
+use mdspiral_game::syntax::unknown;
+
 use super::{CompareError, Tolerance};
 use crate::spreadsheet::ColumnNames;
-use crate::syntax::unknown;
 use crate::trace::Header;
 
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use mdspiral_debug::table::{aligned, counted};
 use mdspiral_formats::printable;
+use mdspiral_game::Profile;
 
 use super::{Column, Comparison, JoinedRow, Pairing};
-use crate::table::{aligned, counted};
-use crate::trace::Unit;
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -69,7 +69,8 @@ impl Comparison {
         }
         for column in self.columns.compared.iter().filter(|column| column.differs_in(first)) {
             let values = column.values_in(first).map(Option::unwrap_or_default);
-            let [one, other] = values.map(|raw| Unit::of(&column.name, values).describe(raw));
+            let [one, other] = values
+                .map(|raw| Profile::bundled_units().of_column(&column.name, values).describe(raw));
             let name = printable(&column.name);
             text += &format!("  {name}: {} {one}, {} {other}\n", sides[0], sides[1]);
         }

@@ -2,16 +2,23 @@
 
 use mdspiral_emu::{Buttons, PadKind, Region};
 use mdspiral_formats::{Archive, decode_text};
+use mdspiral_run::PadScript;
+use serde_json::Value;
 
-use super::{Movie, MovieError};
-use crate::PadScript;
+use super::{MAX_MEMBER_BYTES, Movie, MovieError};
 
-/// About ten hours of two 6-button pads.
-const MAX_MEMBER_BYTES: usize = 64 << 20;
 const PLATFORM: &str = "GEN";
 const PAD_PREFIXES: [&str; 2] = ["P1 ", "P2 "];
-/// The regions that the core's settings number from 1; 0 leaves it to the cartridge.
-const REGIONS: [Region; 4] = [Region::Americas, Region::Europe, Region::Japan, Region::Asia];
+/// The values of the core's settings, which it stores by number or by name.
+const REGIONS: [(&str, Option<Region>); 5] = [
+    ("Autodetect", None),
+    ("USA", Some(Region::Americas)),
+    ("Europe", Some(Region::Europe)),
+    ("Japan_NTSC", Some(Region::Japan)),
+    ("Japan_PAL", Some(Region::Asia)),
+];
+const FORCED_PAL: [(&str, Option<bool>); 3] =
+    [("Disabled", None), ("NTSC", Some(false)), ("PAL", Some(true))];
 
 /// What a column of the log stands for.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,13 +38,13 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Movie, MovieError> {
     let (Some(header), Some(log)) = (text("Header")?, text("Input Log")?) else {
         return Err(MovieError::UnknownFormat);
     };
-    let settings = text("SyncSettings")?.unwrap_or_default();
+    let settings = text("SyncSettings")?.filter(|text| !text.trim().is_empty());
     check_start(&archive)?;
     let platform = header_value(&header, "Platform").unwrap_or_default();
     if !platform.eq_ignore_ascii_case(PLATFORM) {
         return Err(MovieError::OtherPlatform(platform.to_owned()));
     }
-    Ok(Movie { region: region(&header, &settings), ..parse_log(&log)? })
+    Ok(Movie { region: region(&header, settings.as_deref().unwrap_or("{}"))?, ..parse_log(&log)? })
 }
 
 /// Members go by their name up to the first dot, since extensions differ between versions.
@@ -62,14 +69,33 @@ fn header_value<'header>(header: &'header str, key: &str) -> Option<&'header str
     entries.find(|(other, _)| other.eq_ignore_ascii_case(key)).map(|(_, value)| value.trim())
 }
 
-fn region(header: &str, settings: &str) -> Option<Region> {
-    let settings: serde_json::Value = serde_json::from_str(settings).unwrap_or_default();
-    let number = settings["o"]["Region"].as_u64().and_then(|number| number.checked_sub(1));
+/// The console that the settings ask for, unless they leave it to the cartridge.
+fn region(header: &str, settings: &str) -> Result<Option<Region>, MovieError> {
+    let settings: Value = serde_json::from_str(settings)
+        .map_err(|error| MovieError::Damaged(format!("its settings are no JSON: {error}")))?;
+    let settings = &settings["o"];
+    // The boot ROM's licence screen takes frames of its own.
+    if settings["LoadBIOS"] == true {
+        return Err(MovieError::OtherSetting("LoadBIOS".into()));
+    }
+    let region = choice(settings, "Region", &REGIONS)?;
+    let forced_pal = choice(settings, "ForceVDP", &FORCED_PAL)?;
+    if forced_pal.is_some() && forced_pal != region.map(Region::is_pal) {
+        return Err(MovieError::OtherSetting("ForceVDP, without a Region of that rate".into()));
+    }
     let is_pal = header_value(header, "PAL")
         .is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true"));
-    number
-        .and_then(|index| REGIONS.get(index as usize).copied())
-        .or(is_pal.then_some(Region::Europe))
+    Ok(region.or(is_pal.then_some(Region::Europe)))
+}
+
+/// The meaning of a setting. The first of the choices is its default.
+fn choice<T: Copy>(settings: &Value, key: &str, choices: &[(&str, T)]) -> Result<T, MovieError> {
+    let value = &settings[key];
+    let is_chosen = |&(number, (name, _)): &(u64, &(&str, T))| {
+        value.is_null() || *value == number || value == name
+    };
+    let chosen = (0..).zip(choices).find(is_chosen).map(|(_, &(_, meaning))| meaning);
+    chosen.ok_or_else(|| MovieError::OtherSetting(format!("{key} = {value}")))
 }
 
 fn parse_log(log: &str) -> Result<Movie, MovieError> {
@@ -99,7 +125,7 @@ fn parse_log(log: &str) -> Result<Movie, MovieError> {
         steps.push(pads);
     }
     let frames = steps.len() as u64;
-    let mut script = PadScript::from_steps(steps);
+    let mut script = PadScript::from_buttons(steps);
     resets.into_iter().for_each(|frame| script.add_reset(frame));
     Ok(Movie { script, frames, pads: [0, 1].map(|pad| pad_kind(&controls, pad)), region: None })
 }

@@ -1,9 +1,9 @@
 //! Gens movies: a header, then three bytes for each frame.
 
 use mdspiral_emu::{Buttons, PadKind, Region};
+use mdspiral_run::PadScript;
 
 use super::{Movie, MovieError};
-use crate::PadScript;
 
 pub(super) const MAGIC: &[u8] = b"Gens Movie TEST";
 const HEADER_BYTES: usize = 64;
@@ -34,7 +34,8 @@ const EXTRA_BUTTONS: [Buttons; 4] = [Buttons::X, Buttons::Y, Buttons::Z, Buttons
 pub(super) fn parse(bytes: &[u8]) -> Result<Movie, MovieError> {
     let cut_short = || MovieError::Damaged("it is cut short".to_owned());
     let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or_else(cut_short)?;
-    let (frames, []) = body.as_chunks::<3>() else { return Err(cut_short()) };
+    // Gens leaves one stray byte at the end of many movies.
+    let (frames, [] | [_]) = body.as_chunks::<3>() else { return Err(cut_short()) };
     let flags = if header[VERSION] >= FIRST_VERSION_WITH_FLAGS { header[FLAGS] } else { 0 };
     if flags & FROM_SAVESTATE != 0 {
         return Err(MovieError::NotFromPowerOn("a savestate"));
@@ -55,7 +56,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Movie, MovieError> {
         })
     };
     Ok(Movie {
-        script: PadScript::from_steps(frames.iter().map(buttons)),
+        script: PadScript::from_buttons(frames.iter().map(buttons)),
         frames: frames.len() as u64,
         pads: has_six_buttons
             .map(|six| if six { PadKind::SixButton } else { PadKind::ThreeButton }),

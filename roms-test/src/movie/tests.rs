@@ -10,10 +10,14 @@ const HEADER: &str = "MovieVersion BizHawk v2.0.0\r\nPlatform GEN\r\nCore Genplu
 const THREE_BUTTONS: &str = "#Power|Reset|#P1 Up|P1 Down|P1 Left|P1 Right|P1 A|P1 B|P1 C|P1 Start|";
 
 fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+    zipped_bytes(members)
+}
+
+fn zipped_bytes(members: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in members {
+    for (name, bytes) in members {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
+        zip.write_all(bytes.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
@@ -57,6 +61,42 @@ fn a_bk2_sets_up_its_pads_and_region() {
     assert_eq!(movie.script().to_string(), "1:2.X");
     assert_eq!(movie.pads, [PadKind::ThreeButton, PadKind::SixButton]);
     assert_eq!(movie.region, Some(Region::Japan));
+}
+
+#[test]
+fn a_forced_console_is_honoured_or_refused_by_name() {
+    let log = log(THREE_BUTTONS, &["|..|........|"]);
+    let with = |settings: &str| {
+        let settings = format!(r#"{{"o":{{{settings}}}}}"#);
+        zipped(&[("Header.txt", HEADER), ("Input Log.txt", &log), ("SyncSettings.json", &settings)])
+    };
+    let region = |settings| Movie::parse(&with(settings)).unwrap().region;
+    assert_eq!(region(r#""Region":0,"ForceVDP":0,"LoadBIOS":false"#), None);
+    assert_eq!(region(r#""Region":"Japan_PAL""#), Some(Region::Asia));
+    assert_eq!(region(r#""Region":2,"ForceVDP":2"#), Some(Region::Europe));
+    for (settings, named) in [
+        (r#""Region":1,"ForceVDP":"PAL""#, "ForceVDP"),
+        (r#""ForceVDP":1"#, "ForceVDP"),
+        (r#""Region":9"#, "Region = 9"),
+        (r#""LoadBIOS":true"#, "LoadBIOS"),
+        (r#""Region""#, "no JSON"),
+    ] {
+        assert!(refusal(&with(settings)).contains(named), "{settings}");
+    }
+}
+
+#[test]
+fn a_movie_is_read_as_it_is_downloaded() {
+    let (bk2, gmv) =
+        (bk2(THREE_BUTTONS, &["|..|...R....|"]), gmv(b'A', b"33", 0, &[[0xF7, 0xFF, 0xFF]]));
+    let with_stray_byte = [&gmv[..], &[0]].concat();
+    for bytes in
+        [zipped_bytes(&[("run.BK2", &bk2)]), zipped_bytes(&[("a/run.gmv", &gmv)]), with_stray_byte]
+    {
+        assert_eq!(Movie::parse(&bytes).unwrap().script().to_string(), "1:Right");
+    }
+    assert!(refusal(&zipped_bytes(&[("a.bk2", &bk2), ("b.gmv", &gmv)])).contains("several movies"));
+    assert!(refusal(b"7z\xBC\xAF\x27\x1C").contains(".7z"));
 }
 
 #[test]

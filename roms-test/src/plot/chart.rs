@@ -69,7 +69,7 @@ pub(super) fn figure(plot: &Plot, column: &str) -> Option<Figure> {
         lines: runs.iter().map(|(run, points)| Line::new(run, points, DOT_SPACING)).collect(),
         notes: figure::notes(plot.first_difference, &runs, bounds, note_places),
         raw_per_unit: vec![unit.convert(1).recip()],
-        unit: unit.symbol(),
+        unit: unit.symbol().into(),
     })
 }
 

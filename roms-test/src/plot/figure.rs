@@ -66,7 +66,7 @@ pub(super) struct Figure {
     /// `chart`, `path`, or `path stage` over a screenshot.
     pub(super) class: &'static str,
     pub(super) title: String,
-    pub(super) unit: &'static str,
+    pub(super) unit: String,
     /// For each value of a point, so that hovering can show it both ways.
     pub(super) raw_per_unit: Vec<f64>,
     pub(super) clock: String,

@@ -82,7 +82,7 @@ pub(super) fn figure(plot: &Plot) -> Option<Figure> {
     Some(Figure {
         class: if plot.backdrops.is_empty() { "path" } else { "path stage" },
         title: "path".to_owned(),
-        unit: "px",
+        unit: "px".into(),
         raw_per_unit: units.iter().map(|unit| unit.convert(1).recip()).collect(),
         clock: runs.first()?.0.clock().to_owned(),
         width: tidy(area.right() + RIGHT_MARGIN),

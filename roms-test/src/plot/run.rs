@@ -1,6 +1,8 @@
 //! A trace in a plot.
 
-use crate::trace::{Trace, Unit};
+use mdspiral_game::{Profile, Unit};
+
+use crate::trace::Trace;
 
 pub(super) const X: &str = "x";
 pub(super) const Y: &str = "y";
@@ -58,5 +60,6 @@ impl<'trace> Run<'trace> {
 
 /// One unit for a column in all runs, since they share an axis.
 pub(super) fn unit(column: &str, runs: &[Run]) -> Unit {
-    Unit::of(column, runs.iter().filter_map(|run| run.trace.column(column)).flatten())
+    Profile::bundled_units()
+        .of_column(column, runs.iter().filter_map(|run| run.trace.column(column)).flatten())
 }

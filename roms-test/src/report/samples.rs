@@ -1,8 +1,10 @@
 //! Results to make reports of.
 
+use mdspiral_debug::Failure;
+
 use crate::scenario::{Photograph, Recording, TestResult};
 use crate::sweep::{Axis, Grid, Outcome, SweepResults};
-use crate::{Failure, Screenshot, Trace};
+use crate::{Screenshot, Trace};
 
 /// Breaks out of text, attributes, CDATA and scripts wherever it is not escaped.
 pub(super) const MARKUP: &str = "\"'></text></script>]]><i id=\"intruder\">&amp;{{ 1 }}\u{1}";

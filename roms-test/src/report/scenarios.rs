@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use mdspiral_debug::table::counted;
+use mdspiral_game::Profile;
+
 use crate::plot::{Backdrop, Cell, Page, Plot, Table, badge};
 use crate::scenario::{Photograph, Recording, Status, TestResult};
-use crate::table::counted;
-use crate::trace::Unit;
 use crate::{Screenshot, Trace};
 
 /// How many ticks on either side of a failure its close-up shows.
@@ -132,7 +133,7 @@ fn within(
     length_px: u32,
 ) -> Option<impl Iterator<Item = bool>> {
     let values = trace.column(column)?;
-    let unit = Unit::of(column, values.clone());
+    let unit = Profile::bundled_units().of_column(column, values.clone());
     Some(
         values.map(move |raw| {
             (0.0..length_px.into()).contains(&(unit.convert(raw) - start_px as f64))

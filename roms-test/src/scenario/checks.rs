@@ -2,23 +2,17 @@
 
 use std::ops::RangeInclusive;
 
+use mdspiral_debug::Failure;
+use mdspiral_debug::explain_writes;
+use mdspiral_game::expression::UNDEFINED;
+use mdspiral_run::{Condition, Controls, Pilot, Row, Session, Timeline};
 use toml::Spanned;
 
 use super::keys::{Expect, Field};
 use super::{Reader, ScenarioError};
-use crate::controls::Controls;
-use crate::debug::explain_writes;
-use crate::expression::UNDEFINED;
-use crate::failure::Failure;
-use crate::plan::{Condition, Plan, Planner};
-use crate::run::Run;
-use crate::tracer::Row;
 
-/// How a launched scenario is played, and what must hold while it is.
+/// What must hold while a scenario is played.
 pub(crate) struct Checks {
-    pub(crate) controls: Controls,
-    /// The tick or frame of the last row.
-    pub(crate) last: u64,
     expectations: Vec<Expectation>,
 }
 
@@ -41,23 +35,23 @@ struct Expectation {
 }
 
 impl Checks {
+    /// Looks up the scenario's names in a session that has no rows yet.
     pub(crate) fn read(
         reader: &Reader,
-        planner: &mut Planner,
-        run: &Run,
-        mut controls: Controls,
-    ) -> Result<Self, ScenarioError> {
+        session: &mut Session,
+        controls: &Controls,
+    ) -> Result<(Self, Pilot), ScenarioError> {
         let keys = &reader.file.keys;
-        reader.each(&keys.poke, |text| planner.poke(text).map(|poke| controls.add_poke(poke)))?;
-        let last = run.last_time(reader.time(keys.length())?);
-        let times = run.tracer().first_time()..=last;
-        let read = |expect| Expectation::read(reader, expect, planner, &times);
+        let pilot = Pilot::new(controls, session, reader.time(keys.length())?);
+        let pilot = pilot.map_err(|error| reader.blame(error))?;
+        let times = session.first_time()..=pilot.last_time();
+        let read = |expect| Expectation::read(reader, expect, session, &times);
         let expectations = keys.expect.iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { controls, last, expectations })
+        Ok((Self { expectations }, pilot))
     }
 
-    pub(crate) fn observe(&mut self, row: &Row, plan: &Plan) {
-        self.expectations.iter_mut().for_each(|expectation| expectation.observe(row, plan));
+    pub(crate) fn observe(&mut self, row: &Row) {
+        self.expectations.iter_mut().for_each(|expectation| expectation.observe(row));
     }
 
     /// Whether every expectation held, once the last row has been observed.
@@ -72,10 +66,10 @@ impl Checks {
     }
 
     /// Each expectation that proved false.
-    pub(super) fn failures(&self, origin: &Run) -> impl Iterator<Item = Failure> {
+    pub(super) fn failures(&self, timeline: &Timeline) -> impl Iterator<Item = Failure> {
         self.expectations.iter().filter_map(|expectation| {
             let (row, _) = expectation.settled.as_ref().filter(|(_, held)| !held)?;
-            Some(expectation.explain(row, origin, &self.controls))
+            Some(expectation.explain(row, timeline))
         })
     }
 }
@@ -84,13 +78,13 @@ impl Expectation {
     fn read(
         reader: &Reader,
         expect: &Spanned<Expect>,
-        planner: &mut Planner,
+        session: &mut Session,
         times: &RangeInclusive<u64>,
     ) -> Result<Self, ScenarioError> {
         let (kind, field) = kind(reader, expect)?;
         Ok(Self {
             kind,
-            condition: reader.parse(field, |text| planner.condition(text))?,
+            condition: reader.parse(field, |text| session.condition(text))?,
             window: window(reader, expect.get_ref(), times)?,
             line: reader.file.line_at(field.span().start),
             settled: None,
@@ -98,8 +92,8 @@ impl Expectation {
         })
     }
 
-    fn observe(&mut self, row: &Row, plan: &Plan) {
-        let is_true = || self.value(row, plan).map(|value| value != 0);
+    fn observe(&mut self, row: &Row) {
+        let is_true = || self.condition.value(row).map(|value| value != 0);
         if !self.window.contains(&row.time()) {
             if self.kind == Kind::Eventually
                 && self.true_elsewhere.is_none()
@@ -117,25 +111,20 @@ impl Expectation {
         }
     }
 
-    fn value(&self, row: &Row, plan: &Plan) -> Option<i64> {
-        self.condition.expression.evaluate(&|source| row.get(source, plan))
-    }
-
-    fn explain(&self, row: &Row, origin: &Run, controls: &Controls) -> Failure {
-        let (plan, time) = (origin.plan(), row.time());
-        let clock = plan.clock.name();
+    fn explain(&self, row: &Row, timeline: &Timeline) -> Failure {
+        let (clock, time) = (timeline.now().clock().name(), row.time());
         let what = match self.kind {
-            _ if self.value(row, plan).is_none() => {
+            _ if self.condition.value(row).is_none() => {
                 format!("has no value at {clock} {time}: {UNDEFINED}")
             }
             Kind::Eventually => format!("is never true in {clock}s {}-{time}", self.window.start()),
             Kind::Always => format!("is false at {clock} {time}"),
             Kind::Never => format!("is true at {clock} {time}"),
         };
-        let values = self.condition.values(|source| row.get(source, plan));
+        let values = self.condition.describe_values(row);
         let mut details = format!("  at {clock} {time}: {values}\n");
         if self.kind != Kind::Eventually {
-            details += &explain_writes(origin, controls, row, &self.condition.variables());
+            details += &explain_writes(timeline, row, self.condition.watches());
         } else if let Some(time) = self.true_elsewhere {
             details += &format!("  it is true at {clock} {time}\n");
         }

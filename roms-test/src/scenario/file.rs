@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 use std::path::{Component, Path, PathBuf};
 
 use mdspiral_formats::printable;
+use mdspiral_run::Clock;
 use toml::de::DeTable;
 
 use super::keys::{Field, Keys, TELLING_KEYS};
 use super::layout;
 use crate::files::{read_text, shown};
-use crate::plan::Clock;
 
 const BACKSLASH_HINT: &str = r"in double quotes a \ starts an escape; write paths with /";
 /// Characters that often break a line of TOML, and are hard to see as the cause.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use mdspiral_run::Setting;
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, Visitor};
@@ -30,7 +31,7 @@ pub(crate) struct Keys {
     pub(super) region: Option<Field>,
     pub(super) mapping: Option<Field>,
     pub(super) pads: Option<Field>,
-    pub(super) tmss: bool,
+    pub(super) tmss: Option<Field>,
     pub(super) sram: Option<Field>,
     pub(super) sram_fill: Option<Field>,
     pub(super) snapshot: Option<Field>,
@@ -125,10 +126,27 @@ impl Keys {
 
     /// The fields that decide the console's state when play begins.
     pub(super) fn of_the_boot(&self) -> impl Iterator<Item = (&str, usize)> {
-        let console = [&self.region, &self.mapping, &self.pads, &self.sram, &self.sram_fill];
-        let boot = [&self.snapshot, &self.start, &self.tick, &self.level, &self.movie];
-        let fields = console.into_iter().chain(boot).flatten();
-        fields.chain(&self.allow).chain(self.watch.values()).map(placed).chain(self.of_the_rom())
+        let files = [&self.sram, &self.snapshot, &self.movie].into_iter().flatten();
+        let settings = self.settings().map(|(_, field)| field).chain(self.watch.values());
+        files.chain(settings).map(placed).chain(self.of_the_rom())
+    }
+
+    /// The fields that a setup takes as they are. The entries of `[watch]` need their names too.
+    pub(super) fn settings(&self) -> impl Iterator<Item = (Setting, &Field)> {
+        let fields = [
+            (Setting::Region, self.region.as_slice()),
+            (Setting::Mapping, self.mapping.as_slice()),
+            (Setting::Pads, self.pads.as_slice()),
+            (Setting::Tmss, self.tmss.as_slice()),
+            (Setting::SramFill, self.sram_fill.as_slice()),
+            (Setting::Cheat, &self.cheats),
+            (Setting::Allow, &self.allow),
+            (Setting::Column, &self.columns),
+            (Setting::Tick, self.tick.as_slice()),
+            (Setting::Start, self.start.as_slice()),
+            (Setting::Level, self.level.as_slice()),
+        ];
+        fields.into_iter().flat_map(|(setting, fields)| fields.iter().map(move |it| (setting, it)))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Finding keys that are unknown, or that stand in the wrong table.
 
+use mdspiral_game::syntax::unknown;
 use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::{Expect, Keys};
-use crate::syntax::unknown;
 
 /// Where in the file a mistake is, and what it is.
 type Mistake = (usize, String);

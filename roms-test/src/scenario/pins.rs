@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use mdspiral_debug::Failure;
+use mdspiral_debug::table::counted;
 use mdspiral_formats::{WholeFile, file_identity};
 
 use super::keys::Field;
 use super::{Reader, ScenarioError};
 use crate::compare::{CompareError, Comparison, Tolerance, unknown_column};
-use crate::failure::Failure;
 use crate::files::{read_bytes, shown};
 use crate::screenshot::Screenshot;
 use crate::spreadsheet::CsvError;
-use crate::table::counted;
 use crate::trace::Trace;
 
 /// A file's path and, unless it is missing, what it holds.

@@ -1,14 +1,13 @@
 //! Playing one scenario, and explaining whatever is wrong with it.
 
+use mdspiral_debug::Failure;
+use mdspiral_debug::{explain_halt, explain_writes};
+use mdspiral_run::Playback;
+
 use super::pins::{Golden, MayUpdate, Pin};
 use super::{Checks, Photograph, Reader, Recording, ScenarioError, TestOptions, TestResult};
-use crate::debug::{explain_halt, explain_writes};
-use crate::failure::Failure;
-use crate::plan::Planner;
-use crate::run::Run;
 use crate::screenshot::Screenshot;
 use crate::trace::Trace;
-use crate::tracer::Row;
 
 /// A game that prints on every frame must not fill the memory, or a CI log.
 const MAX_MESSAGES: usize = 1000;
@@ -16,8 +15,7 @@ const MAX_MESSAGES: usize = 1000;
 /// A scenario that is ready to run.
 pub(super) struct Play<'a> {
     options: &'a TestOptions,
-    /// The run before its first frame, from which anything can be replayed.
-    origin: Run,
+    playback: Playback,
     checks: Checks,
     golden: Option<Golden>,
     screenshot: Option<Pin<Screenshot>>,
@@ -31,27 +29,25 @@ impl<'a> Play<'a> {
         may_update: MayUpdate,
     ) -> Result<Self, ScenarioError> {
         let controls = reader.controls()?;
-        let (mut origin, notes) = reader.launch(&controls)?;
-        let game = origin.game().clone();
-        let mut planner = reader.planner(&game)?;
-        let checks = Checks::read(reader, &mut planner, &origin, controls)?;
-        reader.replan(&mut origin, planner)?;
+        let (mut session, mut notes) = reader.start(&controls)?;
+        let (checks, pilot) = Checks::read(reader, &mut session, &controls)?;
+        notes.extend(pilot.unplayed_input(session.clock()));
         Ok(Self {
             options,
-            golden: Golden::read(reader, &origin.columns(), may_update)?,
+            golden: Golden::read(reader, &session.column_names(), may_update)?,
             screenshot: Pin::read_screenshot(reader, may_update)?,
-            origin,
+            playback: Playback::new(session, pilot),
             checks,
             result: TestResult { notes, ..TestResult::default() },
         })
     }
 
     pub(super) fn run(mut self) -> TestResult {
-        let (run, actual) = self.play();
-        let crash = explain_halt(&self.origin, &run, &self.checks.controls, self.checks.last);
+        let actual = self.play();
+        let crash = self.playback.halt().map(|halt| explain_halt(self.playback.timeline(), halt));
         let has_crashed = crash.is_some();
         self.result.failures.extend(crash);
-        self.result.failures.extend(self.checks.failures(&self.origin));
+        self.result.failures.extend(self.checks.failures(self.playback.timeline()));
         self.check_golden(&actual, has_crashed);
         let picture = if has_crashed { None } else { self.last_picture() };
         let differing_screenshots = picture.as_ref().and_then(|it| self.check_screenshot(it));
@@ -59,9 +55,8 @@ impl<'a> Play<'a> {
         if self.options.record {
             let first_difference = self.result.failures.iter().filter_map(|it| it.time).min();
             let moment = first_difference.map(i64::cast_unsigned).or(self.checks.first_arrival());
-            let frame =
-                moment.and_then(|time| self.row_at(time)).map(|row| run.frame_showing(&row));
-            let frame = frame.unwrap_or(run.machine().frame());
+            let frame = moment.and_then(|time| self.frame_showing(time));
+            let frame = frame.unwrap_or(self.playback.session().frame());
             self.result.recording = Some(Recording {
                 screenshot: Some(self.photograph(frame)),
                 actual,
@@ -74,27 +69,28 @@ impl<'a> Play<'a> {
     }
 
     /// The trace has rows only if a golden or a report needs them.
-    fn play(&mut self) -> (Run, Trace) {
-        let (mut run, mut actual) = (self.origin.clone(), Trace::new(self.origin.columns()));
+    fn play(&mut self) -> Trace {
+        let mut actual = Trace::new(self.playback.session().column_names());
         let mut message_count = 0;
-        while !run.is_over(self.checks.last) {
-            run.advance(&self.checks.controls);
-            if let Some(row) = run.row() {
-                self.checks.observe(row, run.plan());
+        while !self.playback.is_over() {
+            self.playback.play_frame();
+            let session = self.playback.session();
+            if let Some(row) = session.row() {
+                self.checks.observe(row);
                 if self.golden.is_some() || self.options.record {
                     actual.push(row.values());
                 }
             }
-            if run.tracer().time() <= self.checks.last {
+            if session.time() <= self.last_time() {
                 let room = MAX_MESSAGES.saturating_sub(message_count);
-                self.result.messages.extend(run.messages().iter().take(room).cloned());
-                message_count += run.messages().len();
+                self.result.messages.extend(session.messages().take(room));
+                message_count += session.debug_output().count();
             }
         }
         if message_count > MAX_MESSAGES {
             self.result.messages.push(format!("and {} more", message_count - MAX_MESSAGES));
         }
-        (run, actual)
+        actual
     }
 
     fn check_golden(&mut self, actual: &Trace, has_crashed: bool) {
@@ -120,9 +116,10 @@ impl<'a> Play<'a> {
             return;
         }
         let mut details = comparison.details(["expected", "actual"]);
-        let variables = self.origin.plan().variables(comparison.differing_columns());
-        if let Some(row) = self.row_at(time.cast_unsigned()).filter(|_| !variables.is_empty()) {
-            details += &explain_writes(&self.origin, &self.checks.controls, &row, &variables);
+        let timeline = self.playback.timeline();
+        if let Some(row) = timeline.row_at(time.cast_unsigned()) {
+            let watches = comparison.differing_watches(timeline.now().columns());
+            details += &explain_writes(timeline, &row, watches);
         }
         self.result.failures.push(Failure::new(summary, details, Some(time.cast_unsigned())));
     }
@@ -144,10 +141,8 @@ impl<'a> Play<'a> {
 
     fn last_picture(&self) -> Option<Screenshot> {
         self.screenshot.as_ref()?;
-        let mut replay = self.origin.clone();
-        let frame = replay.frame_showing(&self.row_at(self.checks.last)?);
-        replay.skip_to(frame, &self.checks.controls);
-        Some(Screenshot::from(&replay.draw(&self.checks.controls)))
+        let frame = self.frame_showing(self.last_time())?;
+        Some(Screenshot::from(&self.playback.timeline().picture(frame)))
     }
 
     /// Returns the pinned picture and the actual one, if they differ.
@@ -158,26 +153,25 @@ impl<'a> Play<'a> {
             return None;
         };
         let summary = format!("{}: {}", pin.name(), pin.difference(actual)?);
-        self.result.failures.push(Failure::new(summary, String::new(), Some(self.checks.last)));
+        self.result.failures.push(Failure::new(summary, String::new(), Some(self.last_time())));
         Some([pinned, actual].map(|picture| stored(picture, None)))
     }
 
-    fn row_at(&self, time: u64) -> Option<Row> {
-        let mut replay = self.origin.clone();
-        while !replay.is_over(time.min(self.checks.last)) {
-            replay.advance(&self.checks.controls);
-        }
-        replay.row().filter(|row| row.time() == time).cloned()
+    fn last_time(&self) -> u64 {
+        self.playback.pilot().last_time()
+    }
+
+    fn frame_showing(&self, time: u64) -> Option<u64> {
+        let row = self.playback.timeline().row_at(time)?;
+        Some(self.playback.session().frame_showing(&row))
     }
 
     fn photograph(&self, frame: u64) -> Photograph {
-        let mut run = self.origin.clone();
-        run.skip_to(frame, &self.checks.controls);
-        let [x, y] = ["camera_x", "camera_y"].map(|name| {
-            let variable = Planner::variable_of_profile(run.game(), name)?;
-            Some(variable.read(|address| run.machine().peek(address)))
-        });
-        stored(&Screenshot::from(&run.draw(&self.checks.controls)), x.zip(y).map(Into::into))
+        let timeline = self.playback.timeline();
+        let before = timeline.visit(frame.saturating_sub(1));
+        let [x, y] = ["camera_x", "camera_y"]
+            .map(|name| before.watch_of_profile(name).map(|watch| before.read(&watch)));
+        stored(&Screenshot::from(&timeline.picture(frame)), x.zip(y).map(Into::into))
     }
 }
 

@@ -1,12 +1,11 @@
 //! Finding the mistakes of a scenario that show without its ROM.
 
+use mdspiral_game::expression::Formula;
+use mdspiral_game::syntax::{Cause, SyntaxError};
+use mdspiral_run::{Pilot, Variable};
+
 use super::checks::{kind, window};
 use super::{Reader, ScenarioError};
-use crate::controls::Poke;
-use crate::expression::{Expression, Scope};
-use crate::plan::Condition;
-use crate::syntax::{Cause, SyntaxError};
-use crate::watch::Variable;
 
 impl Reader<'_> {
     /// Checks the input, the length, the times and the braces: cheap enough for a whole sweep.
@@ -17,9 +16,7 @@ impl Reader<'_> {
         // From a snapshot, frames keep their numbers.
         let is_open_ended = keys.snapshot.is_some() && keys.frames.is_some();
         let times = 1..=if is_open_ended { u64::MAX } else { rows.into() };
-        self.each(&keys.poke, |text| {
-            Poke::split(text).map(drop).map_err(|cause| SyntaxError::new("poke", text, cause))
-        })?;
+        self.each(&keys.poke, |text| Pilot::proofread_poke(text, &times))?;
         keys.expect.iter().try_for_each(|expect| {
             window(self, expect.get_ref(), &times)?;
             self.parse(kind(self, expect)?.1, |_| Ok::<_, Cause>(()))
@@ -33,21 +30,10 @@ impl Reader<'_> {
         self.each(keys.watch.values(), |text| {
             Variable::split(text).map(drop).map_err(|cause| SyntaxError::new("watch", text, cause))
         })?;
-        let condition = |text: &str| Condition::parse(text, &AnyName).map(drop);
+        let condition = |text: &str| {
+            Formula::parse(text).map(drop).map_err(|it| SyntaxError::new("condition", text, it))
+        };
         self.each(&keys.start, condition)?;
         keys.expect.iter().try_for_each(|expect| self.parse(kind(self, expect)?.1, condition))
-    }
-}
-
-/// Takes every name on trust.
-struct AnyName;
-
-impl Scope for AnyName {
-    fn value(&self, _: &str) -> Result<Expression, Cause> {
-        Ok(Expression::Number(0))
-    }
-
-    fn address(&self, _: &str) -> Result<u32, Cause> {
-        Ok(0)
     }
 }

@@ -6,16 +6,14 @@ mod game;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use mdspiral_game::Game;
+use mdspiral_game::expression;
+use mdspiral_run::{Blame, Controls, PadScript, Session, Setting, Setup, SetupError};
 
 use super::keys::{Field, in_order, placed};
 use super::template::Varied;
 use super::{Games, ScenarioError, ScenarioFile};
-use crate::controls::Controls;
-use crate::expression;
+use crate::files::{read_script, read_state, shown};
 use crate::movie::Movie;
-use crate::plan::{PlanError, Planner};
-use crate::run::{Launch, LaunchError, Run};
 
 type Result<T, E = ScenarioError> = std::result::Result<T, E>;
 
@@ -45,57 +43,32 @@ impl<'a> Reader<'a> {
         self.texts(self.file.keys.of_the_boot())
     }
 
-    /// The buttons. The pokes come with the checks, since they need the game's names.
+    /// The buttons and the pokes.
     pub(crate) fn controls(&self) -> Result<Controls> {
         let keys = &self.file.keys;
-        match (&keys.input, &keys.input_file, &keys.movie) {
-            (Some(field), ..) => self.parse(field, str::parse).map(Controls::script),
-            (_, Some(field), _) => self.open(field, |path| Controls::read_script(&path)),
-            (.., Some(field)) => {
-                self.open(field, |path| Movie::read(&path).map(|it| Controls::movie(&it)))
-            }
-            _ => Ok(Controls::default()),
-        }
+        let buttons = match (&keys.input, &keys.input_file, &keys.movie) {
+            (Some(field), ..) => self.parse(field, str::parse::<PadScript>)?.into(),
+            (_, Some(field), _) => self.open(field, |path| read_script(&path))?.into(),
+            (.., Some(field)) => self.open(field, |path| Movie::read(&path))?.into(),
+            _ => Controls::default(),
+        };
+        let pokes = keys.poke.iter().map(|field| self.text(field)).collect::<Result<_>>()?;
+        Ok(Controls { pokes, ..buttons })
     }
 
     /// Patches the ROM and switches on. Also returns notes on the dump and the linker's warnings.
-    pub(crate) fn launch(&self, controls: &Controls) -> Result<(Run, Vec<String>)> {
-        let launch = self.console()?;
-        let (game, warnings) = self.game()?;
-        let run = launch.run(&game, self.planner(&game)?, controls);
-        Ok((run.map_err(|error| self.blame(error))?, warnings))
-    }
-
-    /// Knows the scenario's watches, columns and start.
-    pub(crate) fn planner<'game>(&self, game: &'game Game) -> Result<Planner<'game>> {
-        let keys = &self.file.keys;
-        let mut planner = Planner::new(game, self.file.clock());
-        let watches = in_order(&keys.watch);
-        for (name, field) in &watches {
-            self.parse(field, |place| planner.define(name, place))?;
-        }
-        self.each(&keys.columns, |name| planner.watch(name))?;
-        if keys.columns.is_empty() {
-            planner.add_default_columns().map_err(|error| self.blame(PlanError::from(error)))?;
-            for (name, field) in watches {
-                if !planner.has_column(name) {
-                    self.parse(field, |_| planner.watch(name))?;
-                }
-            }
-        }
-        self.each(&keys.tick, |text| planner.counter(text))?;
-        self.each(&keys.start, |text| planner.start(text))?;
-        self.each(&keys.level, |text| planner.level(text))?;
-        if keys.snapshot.is_some() {
-            planner.skip_boot();
-        }
-        Ok(planner)
-    }
-
-    /// Has `run` sample all that the planner has been asked for since it was launched.
-    pub(crate) fn replan(&self, run: &mut Run, planner: Planner) -> Result<()> {
-        run.replan(planner.plan().map_err(|error| self.blame(error))?);
-        Ok(())
+    pub(crate) fn start(&self, controls: &Controls) -> Result<(Session, Vec<String>)> {
+        let (keys, (game, mut notes)) = (&self.file.keys, self.game()?);
+        let state = |field| self.open(field, |path| read_state(&path));
+        let setup = Setup {
+            settings: self.settings()?.into_iter().map(|(_, setting)| setting).collect(),
+            save_ram: keys.sram.as_ref().map(state).transpose()?,
+            snapshot: keys.snapshot.as_ref().map(state).transpose()?,
+            ..Setup::new(game, self.file.clock())
+        };
+        let session = Session::start(&setup.suited_to(controls)).map_err(|it| self.blame(it))?;
+        notes.extend(session.cheat_doubts().iter().map(|doubt| format!("warning: {doubt}")));
+        Ok((session, notes))
     }
 
     /// Gives a field's text, with its braces filled in, to `parse`.
@@ -119,7 +92,7 @@ impl<'a> Reader<'a> {
     /// A count of ticks or frames, or one of them.
     pub(super) fn time(&self, field: &Field) -> Result<u32> {
         self.parse(field, |text| {
-            let time = expression::number(text).and_then(|time| u32::try_from(time).ok());
+            let time = expression::number::<u32>(text);
             time.filter(|&time| time > 0)
                 .ok_or_else(|| format!("expected a number from 1, not `{text}`"))
         })
@@ -164,36 +137,39 @@ impl<'a> Reader<'a> {
         fields.map(|(text, _)| fill(text).unwrap_or_default()).collect()
     }
 
-    /// Finds the line behind an error that shows only once all fields are put together.
-    fn blame(&self, error: impl Into<LaunchError>) -> ScenarioError {
-        let (keys, error) = (&self.file.keys, error.into());
-        let field = match &error {
-            LaunchError::Plan(PlanError::Profile(_)) => keys.profile.as_ref(),
-            LaunchError::Plan(_) => Some(keys.length()),
-            LaunchError::Rom(_) => None,
-            LaunchError::Cheat(_) => keys.cheats.first(),
-            LaunchError::SettledBySnapshot(_) => keys.snapshot.as_ref(),
-            LaunchError::File(unfit) => (keys.snapshot.iter().chain(&keys.sram))
-                .find(|field| self.path(field).is_ok_and(|path| path == unfit.path)),
-        };
-        self.file.error(Some(field.unwrap_or(keys.game()).span().start), error)
+    fn text(&self, field: &Field) -> Result<String> {
+        let (text, offset) = placed(field);
+        self.fill(text, offset)
     }
 
-    fn console(&self) -> Result<Launch> {
-        let (keys, mut launch) = (&self.file.keys, Launch::default());
-        self.each(&keys.region, |name| launch.region(name))?;
-        self.each(&keys.mapping, |name| launch.mapping(name))?;
-        self.each(&keys.pads, |names| launch.pads(names))?;
-        self.each(&keys.sram_fill, |byte| launch.sram_fill(byte))?;
-        self.each(&keys.allow, |name| launch.allow(name))?;
-        self.each(&keys.cheats, |code| code.parse().map(|cheat| launch.cheat(cheat)))?;
-        launch.tmss(keys.tmss);
-        if let Some(field) = &keys.sram {
-            launch.sram(&self.path(field)?);
-        }
-        if let Some(field) = &keys.snapshot {
-            launch.snapshot(&self.path(field)?);
-        }
-        Ok(launch)
+    /// The entries of the setup, each with the field that it comes from.
+    fn settings(&self) -> Result<Vec<(&Field, (Setting, String))>> {
+        let keys = &self.file.keys;
+        let watches = in_order(&keys.watch).into_iter().map(|(name, field)| {
+            Ok((field, (Setting::Watch, format!("{name}={}", self.text(field)?))))
+        });
+        let others =
+            keys.settings().map(|(setting, field)| Ok((field, (setting, self.text(field)?))));
+        watches.chain(others).collect()
+    }
+
+    /// Finds the line behind an error of the run layer.
+    pub(super) fn blame(&self, error: SetupError) -> ScenarioError {
+        let keys = &self.file.keys;
+        let field = match error.blame {
+            Blame::Rom | Blame::Step(_) => None,
+            Blame::Profile => keys.profile.as_ref(),
+            Blame::Clock => Some(keys.length()),
+            Blame::Setting(index) => self.settings().ok().map(|settings| settings[index].0),
+            Blame::SaveRam => keys.sram.as_ref(),
+            Blame::Snapshot => keys.snapshot.as_ref(),
+            Blame::Poke(index) => keys.poke.get(index),
+        };
+        let field = field.unwrap_or(keys.game());
+        let cause = match (error.blame, self.path(field)) {
+            (Blame::SaveRam | Blame::Snapshot, Ok(path)) => format!("{}: {error}", shown(&path)),
+            _ => error.to_string(),
+        };
+        self.file.error(Some(field.span().start), cause)
     }
 }

@@ -1,8 +1,8 @@
 //! What came of running scenarios. All text is as users and ROMs gave it, less control characters.
 
+use mdspiral_debug::Failure;
 use serde::{Deserialize, Serialize};
 
-use crate::failure::Failure;
 use crate::trace::Trace;
 
 /// The outcome of one scenario.

@@ -1,14 +1,10 @@
 //! A first scenario for a ROM.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use mdspiral_formats::file_identity;
 use mdspiral_game::Game;
-
-use crate::controls::Controls;
-use crate::plan::{Clock, Planner};
-use crate::run::Launch;
+use mdspiral_run::{Clock, PadScript, Pilot, Playback, Session, Setting, Setup};
 
 /// The player runs right for these ticks, once the title card has gone.
 const RUNNING: [u64; 2] = [68, 248];
@@ -47,15 +43,15 @@ impl<'a> Starter<'a> {
             }
         }
         text += "# mods = [{ name = \"spiral\", turn = 60 }]\n\n";
-        let plan = Planner::new(game, Clock::Ticks).plan();
-        let has_ticks = plan.is_ok_and(|plan| plan.columns().len() > 1);
-        text += &if has_ticks { self.by_ticks(game) } else { self.by_frames() };
+        let setup = Setup::new(game.clone(), Clock::Ticks);
+        let has_ticks = Session::start(&setup).is_ok_and(|session| session.columns().len() > 1);
+        text += &if has_ticks { self.by_ticks(&setup) } else { self.by_frames() };
         text
     }
 
-    fn by_ticks(&self, game: &Game) -> String {
+    fn by_ticks(&self, setup: &Setup) -> String {
         let (golden, [first, last]) = (self.beside("csv"), RUNNING);
-        let playable = playable_level(game);
+        let playable = playable_level(setup);
         let example = if playable.is_some() { "" } else { "# " };
         let level = playable.flatten().map_or_else(String::new, |name| {
             let name = quoted(name.as_ref());
@@ -108,31 +104,21 @@ impl<'a> Starter<'a> {
 }
 
 /// The first level in which the player obeys the pad. `Some(None)` is the game's own start.
-fn playable_level(game: &Game) -> Option<Option<&str>> {
-    let levels = game.profile()?.trace().levels.iter();
+fn playable_level(setup: &Setup) -> Option<Option<&str>> {
+    let levels = setup.game.profile()?.trace().levels.iter();
     let mut named: Vec<_> = levels.flat_map(|levels| &levels.names).collect();
     named.sort_by_key(|&(_, number)| number);
     let names = named.into_iter().take(MAX_LEVELS_TRIED).map(|(name, _)| Some(name.as_str()));
-    let shared = Arc::new(game.clone());
-    [None].into_iter().chain(names).find(|&level| player_moves(&shared, level) == Some(true))
+    [None].into_iter().chain(names).find(|&level| player_moves(setup, level) == Some(true))
 }
 
-fn player_moves(game: &Arc<Game>, level: Option<&str>) -> Option<bool> {
+fn player_moves(setup: &Setup, level: Option<&str>) -> Option<bool> {
     let [first, last] = RUNNING;
-    let controls = Controls::script(format!("{first}-{last}:Right").parse().ok()?);
-    let mut planner = Planner::new(game, Clock::Ticks);
-    level.iter().try_for_each(|name| planner.level(name)).ok()?;
-    let moving = planner.condition(MOVING).ok()?;
-    let mut run = Launch::default().run(game, planner, &controls).ok()?;
-    while !run.is_over(last) {
-        run.advance(&controls);
-        if let Some(row) = run.row().filter(|row| row.time() >= first)
-            && moving.expression.evaluate(&|source| row.get(source, run.plan()))? != 0
-        {
-            return Some(true);
-        }
-    }
-    Some(false)
+    let script: PadScript = format!("{first}-{last}:Right").parse().ok()?;
+    let mut session = Session::start(&setup.clone().with_each(Setting::Level, level)).ok()?;
+    let moving = session.condition(&format!("tick >= {first} && {MOVING}")).ok()?;
+    let pilot = Pilot::new(&script.into(), &mut session, last as u32).ok()?;
+    Some(Playback::new(session, pilot).play_until(&moving).is_some())
 }
 
 fn quoted(path: &Path) -> String {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use mdspiral_debug::Failure;
 use mdspiral_formats::{FileError, file_identity};
 use rayon::prelude::*;
 
@@ -12,7 +13,6 @@ use super::pins::MayUpdate;
 use super::play::Play;
 use super::{Games, Reader, ScenarioError, ScenarioFile, TestResult};
 use super::{Provenance, search};
-use crate::failure::Failure;
 use crate::sweep::Sweep;
 use crate::workers::{Shard, Workers};
 

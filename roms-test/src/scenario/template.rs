@@ -1,7 +1,7 @@
 //! Filling in a sweep's `{expressions}` and a path's `${VARIABLES}`.
 
-use crate::expression::{Expression, Scope};
-use crate::syntax::{Cause, unknown};
+use mdspiral_game::expression::Formula;
+use mdspiral_game::syntax::{Cause, unknown};
 
 /// The names of `[vary]`, with their values in one combination.
 #[derive(Clone, Debug, Default)]
@@ -50,8 +50,14 @@ impl Varied<'_> {
     fn evaluate(&self, expression: &str) -> Result<String, Cause> {
         match self.get(expression.trim()) {
             Some(value) => Ok(value.into()),
-            None => Expression::constant(expression, self).map(|value| value.to_string()),
+            None => Ok(Formula::parse(expression)?.constant(|name| self.number(name))?.to_string()),
         }
+    }
+
+    fn number(&self, name: &str) -> Result<i64, Cause> {
+        let names = self.0.iter().map(|(name, _)| *name);
+        let value = self.get(name).ok_or_else(|| unknown("[vary] name", name, names))?;
+        value.parse().map_err(|_| format!("`{name}` is `{value}`, which is no number"))
     }
 
     fn get(&self, name: &str) -> Option<&str> {
@@ -65,20 +71,6 @@ pub(crate) fn varied_names(text: &str) -> Vec<String> {
     let expressions = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
     let is_separator = |it: char| !it.is_ascii_alphanumeric() && it != '_';
     expressions.flat_map(|expression| expression.split(is_separator)).map(String::from).collect()
-}
-
-impl Scope for Varied<'_> {
-    fn value(&self, name: &str) -> Result<Expression, Cause> {
-        let names = self.0.iter().map(|(name, _)| *name);
-        let value = self.get(name).ok_or_else(|| unknown("[vary] name", name, names))?;
-        let number =
-            value.parse().map_err(|_| format!("`{name}` is `{value}`, which is no number"));
-        number.map(Expression::Number)
-    }
-
-    fn address(&self, _: &str) -> Result<u32, Cause> {
-        Err("memory cannot be read here".into())
-    }
 }
 
 #[cfg(test)]

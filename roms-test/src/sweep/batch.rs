@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Mutex;
 
+use mdspiral_debug::summarise_halt;
+use mdspiral_run::{Controls, Pilot, Session};
 use rayon::prelude::*;
 
 use super::{Outcome, Sweep};
-use crate::controls::Controls;
-use crate::debug::summarise_halt;
-use crate::run::Run;
 use crate::scenario::{Checks, ScenarioError};
 
 /// Past this many, a ROM that a later batch needs again is booted again, to bound the memory.
@@ -20,7 +19,7 @@ type Deliver<'a> = &'a (dyn Fn(u64, (Outcome, Option<String>)) + Sync);
 /// Combinations with equal keys are in the same state when play begins.
 type BootKey = (Vec<String>, [u8; 2]);
 /// The consoles at the start of play that later batches will need.
-pub(super) type Booted = Mutex<HashMap<BootKey, Run>>;
+pub(super) type Booted = Mutex<HashMap<BootKey, Session>>;
 
 pub(super) struct Batch<'a> {
     pub(super) sweep: &'a Sweep,
@@ -32,6 +31,7 @@ pub(super) struct Batch<'a> {
 
 struct Job {
     combination: u64,
+    pilot: Pilot,
     checks: Checks,
 }
 
@@ -60,17 +60,14 @@ impl Batch<'_> {
         deliver: Deliver,
     ) -> Result<(), ScenarioError> {
         let first = members[0].0;
-        let mut run = self.boot(key, first, &members[0].1)?;
-        let game = run.game().clone();
-        let mut planner = self.sweep.read(first, |reader| reader.planner(&game))?;
+        let mut session = self.boot(key, first, &members[0].1)?;
         let jobs = members.into_iter().map(|(combination, controls)| {
-            let checks =
-                self.sweep.read(combination, |it| Checks::read(it, &mut planner, &run, controls));
-            Ok(Job { combination, checks: checks? })
+            let (checks, pilot) =
+                self.sweep.read(combination, |it| Checks::read(it, &mut session, &controls))?;
+            Ok(Job { combination, pilot, checks })
         });
         let jobs = jobs.collect::<Result<_, ScenarioError>>()?;
-        self.sweep.read(first, |reader| reader.replan(&mut run, planner))?;
-        explore(run, jobs, deliver);
+        play_together(session, jobs, deliver);
         Ok(())
     }
 
@@ -79,24 +76,25 @@ impl Batch<'_> {
         key: BootKey,
         combination: u64,
         controls: &Controls,
-    ) -> Result<Run, ScenarioError> {
+    ) -> Result<Session, ScenarioError> {
         let booted = || self.booted.lock().expect("nothing panics while it holds the lock");
         let kept = booted().remove(&key);
-        let run = kept.map_or_else(
-            || {
-                let (mut run, _) =
-                    self.sweep.read(combination, |reader| reader.launch(controls))?;
-                while run.tracer().next_time().is_none() && !run.is_over(u64::MAX) {
-                    run.advance(controls);
+        let session = match kept {
+            Some(session) => session,
+            None => self.sweep.read(combination, |reader| {
+                let (mut session, _) = reader.start(controls)?;
+                // A movie presses the boot's buttons itself.
+                let (_, mut pilot) = Checks::read(reader, &mut session, controls)?;
+                while session.next_time().is_none() && session.halt().is_none() {
+                    session.play_frame(&pilot.next_input(&session));
                 }
-                Ok(run)
-            },
-            Ok,
-        )?;
+                Ok(session)
+            })?,
+        };
         if self.comes_again(combination) && booted().len() < MAX_KEPT_BOOTS {
-            booted().insert(key, run.clone());
+            booted().insert(key, session.clone());
         }
-        Ok(run)
+        Ok(session)
     }
 
     /// Whether a combination after this batch boots as this one does.
@@ -115,34 +113,42 @@ impl Batch<'_> {
 }
 
 /// Plays all jobs on one console for as long as their input is the same, then splits them.
-fn explore(mut run: Run, mut jobs: Vec<Job>, deliver: Deliver) {
+fn play_together(mut session: Session, mut jobs: Vec<Job>, deliver: Deliver) {
     loop {
-        for Job { combination, checks } in jobs.extract_if(.., |job| run.is_over(job.checks.last)) {
-            let crash = run.halt(checks.last).map(|halt| summarise_halt(halt, &run));
-            let time = checks.first_arrival().and_then(|time| time.try_into().ok());
-            deliver(
-                combination,
-                (Outcome { passed: crash.is_none() && checks.all_held(), time }, crash),
-            );
+        for job in jobs.extract_if(.., |job| job.pilot.is_over(&session)) {
+            deliver(job.combination, job.outcome(&session));
         }
-        let Some(leader) = jobs.first().map(|job| &job.checks.controls) else { return };
-        let (frame, time) = (run.machine().frame() + 1, run.tracer().next_time());
-        if !jobs[1..].iter().all(|job| job.checks.controls.agree(leader, frame, time)) {
-            let leader = leader.clone();
-            let (following, parting): (Vec<_>, Vec<_>) =
-                jobs.into_iter().partition(|job| job.checks.controls.agree(&leader, frame, time));
-            return split(run, [following, parting], deliver);
+        let Some(input) = jobs.first_mut().map(|job| job.pilot.next_input(&session)) else {
+            return;
+        };
+        let parting = jobs.extract_if(1.., |job| job.pilot.next_input(&session) != input);
+        let parting = Vec::from_iter(parting);
+        if !parting.is_empty() {
+            return split(session, [jobs, parting], deliver);
         }
-        run.advance(leader);
-        if let Some(row) = run.row() {
-            jobs.iter_mut().for_each(|job| job.checks.observe(row, run.plan()));
+        session.play_frame(&input);
+        if let Some(row) = session.row() {
+            jobs.iter_mut().for_each(|job| job.checks.observe(row));
         }
     }
 }
 
-/// The smaller part goes first, so that few snapshots wait at any time.
-fn split(run: Run, mut parts: [Vec<Job>; 2], deliver: Deliver) {
+/// The smaller part goes first, so that few sessions wait at any time.
+fn split(session: Session, mut parts: [Vec<Job>; 2], deliver: Deliver) {
     parts.sort_by_key(Vec::len);
-    let ([smaller, larger], snapshot) = (parts, run.clone());
-    rayon::join(move || explore(snapshot, smaller, deliver), move || explore(run, larger, deliver));
+    let ([smaller, larger], copy) = (parts, session.clone());
+    rayon::join(
+        move || play_together(copy, smaller, deliver),
+        move || play_together(session, larger, deliver),
+    );
+}
+
+impl Job {
+    /// Once its run is over. A crash comes with a line on it.
+    fn outcome(&self, session: &Session) -> (Outcome, Option<String>) {
+        let crash = self.pilot.halt(session).map(|halt| summarise_halt(session, halt));
+        let has_ended_well = crash.is_none() && self.pilot.step_failure(session).is_none();
+        let time = self.checks.first_arrival().and_then(|time| time.try_into().ok());
+        (Outcome { passed: has_ended_well && self.checks.all_held(), time }, crash)
+    }
 }

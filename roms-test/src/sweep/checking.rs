@@ -19,19 +19,17 @@ impl Sweep {
 
     /// Sets up a run with each value of each name, which takes too long for every combination.
     pub(super) fn check_with_roms(&self) -> Result<(), ScenarioError> {
-        let mut launched = None;
+        let mut started = None;
         for combination in self.grid.telling_combinations() {
             self.read(combination, |reader| {
                 let controls = reader.controls()?;
                 let key = (reader.boot_texts(), controls.pads());
-                let run = match launched.take() {
-                    Some((old_key, run)) if old_key == key => run,
-                    _ => reader.launch(&controls)?.0,
+                let mut session = match started.take() {
+                    Some((old_key, session)) if old_key == key => session,
+                    _ => reader.start(&controls)?.0,
                 };
-                let mut planner = reader.planner(run.game())?;
-                Checks::read(reader, &mut planner, &run, controls)?;
-                reader.replan(&mut run.clone(), planner)?;
-                launched = Some((key, run));
+                Checks::read(reader, &mut session, &controls)?;
+                started = Some((key, session));
                 Ok(())
             })?;
         }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use mdspiral_game::expression;
+use mdspiral_game::syntax::{Cause, is_name};
 use toml::Value;
 
 use super::grid::{Axis, Grid, MAX_COMBINATIONS};
 use super::rows::MADE_FROM;
-use crate::expression;
 use crate::scenario::{ScenarioError, ScenarioFile, in_order, varied_names};
-use crate::syntax::{Cause, is_name};
 
 const RESULT_COLUMNS: [&str; 4] = ["pass", "tick", "frame", MADE_FROM];
 const FORMS: &str = r#"expected a list such as [56, 60, 64], or a range such as "230..253""#;
@@ -93,7 +93,7 @@ fn distinct(list: &[Value]) -> Result<Vec<String>, Cause> {
 
 fn signed(text: &str) -> Option<i64> {
     match text.trim().strip_prefix('-') {
-        Some(magnitude) => expression::number(magnitude)?.checked_neg(),
+        Some(magnitude) => expression::number::<i64>(magnitude)?.checked_neg(),
         None => expression::number(text),
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use mdspiral_emu::{Machine, Options};
 use mdspiral_formats::Rom;
 use mdspiral_game::Game;
 use mdspiral_patcher::{Mod, link};
-use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer};
+use mdspiral_roms_test::{Comparison, Trace};
+use mdspiral_run::{Clock, PadScript, Playback, Setting, Setup};
 
 const REV00: u32 = 0xF939_4E97;
 const REV01: u32 = 0xAFE0_5EEE;
@@ -28,12 +28,11 @@ fn patched(game: &Game, name: &str, settings: &[(&str, &str)]) -> Game {
     Game::identify(patched.rom(), None, None)
 }
 
-fn trace(game: &Game, script: &str, ticks: usize, set_up: impl FnOnce(&mut Planner)) -> Trace {
-    let mut planner = Planner::new(game, Clock::Ticks);
-    set_up(&mut planner);
-    let mut machine = Machine::new(game.rom().bytes(), &Options::default()).unwrap();
-    let controls = Controls::script(script.parse().unwrap());
-    Tracer::trace(planner.plan().unwrap(), &controls, &mut machine, ticks).unwrap()
+fn trace(game: &Game, script: &str, ticks: usize, settings: &[(Setting, &str)]) -> Trace {
+    let settings = settings.iter().map(|&(setting, text)| (setting, text.into())).collect();
+    let setup = Setup { settings, ..Setup::new(game.clone(), Clock::Ticks) };
+    let controls = script.parse::<PadScript>().unwrap().into();
+    Trace::of(&mut Playback::start(&setup, &controls, ticks as u32).unwrap())
 }
 
 fn reference(name: &str) -> Trace {
@@ -60,7 +59,7 @@ fn the_attract_demo_plays_as_without_the_mod() {
     let Some(game) = real(REV01) else { return };
     let expected = reference("stock-demo.csv");
     let game = patched(&game, "direct", &[("dash", "8")]);
-    assert_same(&expected, &trace(&game, "", expected.len(), |p| p.start("mode == 8").unwrap()));
+    assert_same(&expected, &trace(&game, "", expected.len(), &[(Setting::Start, "mode == 8")]));
 }
 
 fn first_score(trace: &Trace) -> Option<usize> {
@@ -69,10 +68,10 @@ fn first_score(trace: &Trace) -> Option<usize> {
 
 /// `hits` are the ticks on which direct, distance and spiral score on Genesis Plus GX.
 fn assert_attacks_hit(game: &Game, script: &str, ticks: usize, hits: [usize; 3]) {
-    assert_eq!(first_score(&trace(game, script, ticks, |_| ())), None);
+    assert_eq!(first_score(&trace(game, script, ticks, &[])), None);
     let attacks = [("direct", &[][..]), ("distance", &[]), ("spiral", &[("turn", "60")])];
     let scores = attacks.map(|(name, settings)| {
-        first_score(&trace(&patched(game, name, settings), script, ticks, |_| ()))
+        first_score(&trace(&patched(game, name, settings), script, ticks, &[]))
     });
     assert_eq!(scores, hits.map(Some));
 }
@@ -93,11 +92,8 @@ fn sonic_3_hits_the_first_badnik() {
 fn in_sonic_3_shield_moves_give_way_only_to_a_lock_on() {
     let Some(stock) = real(SONIC_3) else { return };
     let modded = patched(&stock, "direct", &[]);
-    let watch = |planner: &mut Planner| {
-        for watch in ["shield_move=player+$2F:u8", "x=player+obj_x:u32", "y=player+obj_y:u32"] {
-            planner.watch(watch).unwrap();
-        }
-    };
+    let watch = &["shield_move=player+$2F:u8", "x=player+obj_x:u32", "y=player+obj_y:u32"]
+        .map(|column| (Setting::Column, column));
     let has_shield_move = |trace: &Trace| trace.column("shield_move").unwrap().any(|m| m != 0);
     assert!(has_shield_move(&trace(&stock, AT_THE_FIRST_BADNIK, 1360, watch)));
     assert!(!has_shield_move(&trace(&modded, AT_THE_FIRST_BADNIK, 1360, watch)));

@@ -3,13 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mdspiral_emu::{Machine, Options};
 use mdspiral_formats::Rom;
 use mdspiral_game::Game;
 use mdspiral_patcher::{Mod, link};
 use mdspiral_roms_test::sweep::Sweep;
-use mdspiral_roms_test::{Clock, Comparison, Controls, Planner, Trace, Tracer};
-use mdspiral_roms_test::{Shard, Workers};
+use mdspiral_roms_test::{Comparison, Shard, Trace, Workers};
+use mdspiral_run::{Clock, PadScript, Playback, Setting, Setup};
 
 const REV00: u32 = 0xF939_4E97;
 const REV01: u32 = 0xAFE0_5EEE;
@@ -61,12 +60,9 @@ fn assert_sweep_reproduces(scenario: &str, variants: &[(&str, &str)]) {
 #[track_caller]
 fn assert_reproduces(name: &str, game: &Game, start: Option<&str>, script: &str) {
     let expected = Trace::read(&reference(name)).unwrap();
-    let mut planner = Planner::new(game, Clock::Ticks);
-    start.into_iter().for_each(|start| planner.start(start).unwrap());
-    let mut machine = Machine::new(game.rom().bytes(), &Options::default()).unwrap();
-    let controls = Controls::script(script.parse().unwrap());
-    let actual = Tracer::trace(planner.plan().unwrap(), &controls, &mut machine, expected.len());
-    let actual = actual.unwrap();
+    let setup = Setup::new(game.clone(), Clock::Ticks).with_each(Setting::Start, start);
+    let controls = script.parse::<PadScript>().unwrap().into();
+    let actual = Trace::of(&mut Playback::start(&setup, &controls, expected.len() as u32).unwrap());
     assert_eq!(actual.columns(), expected.columns());
     let comparison = Comparison::of(&expected, &actual, &[]).unwrap();
     assert!(comparison.is_equal(), "{name}: {comparison}");

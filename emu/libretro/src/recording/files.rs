@@ -2,10 +2,12 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mdspiral_emu::PadKind;
 use mdspiral_formats::{FileError, Rom, WholeFile};
-use mdspiral_roms_test::PadScript;
+use mdspiral_game::Game;
+use mdspiral_run::PadScript;
 
 use super::{Recording, script_of};
 
@@ -16,7 +18,7 @@ impl Recording {
     /// Writes `NAME-1.frames.txt` and its companions, with the first number that is free.
     pub(crate) fn save(
         &self,
-        rom: &Rom,
+        game: &Arc<Game>,
         folder: &Path,
         name: &str,
     ) -> Result<Vec<PathBuf>, FileError<io::Error>> {
@@ -25,6 +27,7 @@ impl Recording {
         let paths = (1..).map(numbered).find(|paths| !paths.iter().any(|path| path.exists()));
         let [frames_path, ticks_path, save_path] = paths.expect("a folder has only so many files");
 
+        let rom = game.rom();
         let mut written = Vec::new();
         let mut write = |path: PathBuf, bytes: &[u8]| {
             WholeFile::write(&path, bytes).map_err(|cause| FileError::new(&path, cause))?;
@@ -35,8 +38,17 @@ impl Recording {
             write(save_path, saved_game)?;
         }
         let heading = format!("--frames {}", self.frames);
-        write(frames_path, self.text(rom, &heading, None, &script_of(self.inputs())).as_bytes())?;
-        if let Some(by_ticks) = self.by_ticks(rom) {
+        write(
+            frames_path,
+            self.text(
+                rom,
+                &heading,
+                None,
+                &script_of(self.played().iter().map(|step| &step.input)),
+            )
+            .as_bytes(),
+        )?;
+        if let Some(by_ticks) = self.by_ticks(game) {
             let heading = format!("--ticks {}", by_ticks.ticks);
             write(
                 ticks_path,
@@ -74,18 +86,13 @@ impl Recording {
         if let Some(region) = self.chosen_region {
             options += &format!(" --region {region:?}").to_lowercase();
         }
-        if let Some(pads) = self
-            .inputs()
-            .last()
-            .map(|input| input.pads)
-            .filter(|&pads| pads != [PadKind::ThreeButton; 2])
-        {
+        if self.pads() != [PadKind::ThreeButton; 2] {
             let name = |pad| match pad {
                 PadKind::ThreeButton => "3",
                 PadKind::SixButton => "6",
                 _ => "none",
             };
-            options += &format!(" --pads {}", pads.map(name).join(","));
+            options += &format!(" --pads {}", self.pads().map(name).join(","));
         }
         if self.has_saved_game {
             options += " --sram THE_SRAM_FILE";

@@ -19,7 +19,7 @@ pub(super) type Values = BTreeMap<String, Result<u32, NameError>>;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NameError {
-    /// The text is no sum of names and numbers.
+    /// The text is no expression of names and numbers.
     #[error("{0}")]
     Malformed(String),
     /// Neither the profile nor the symbols have the name.
@@ -84,6 +84,12 @@ impl NameError {
 
     pub(super) fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Self {
         Self::Unknown { name: name.to_owned(), similar: crate::spelling::most_similar(name, known) }
+    }
+}
+
+impl From<String> for NameError {
+    fn from(cause: String) -> Self {
+        Self::Malformed(cause)
     }
 }
 
@@ -157,7 +163,9 @@ impl Resolver<'_> {
     }
 
     fn look_in_rom(&mut self, name: &str, definition: &Definition) -> Result<u32, NameError> {
-        let at = definition.at.as_ref().map(|at| at.evaluate(|n| self.value(n))).transpose()?;
+        let at = definition.at.as_ref().map(|at| at.constant(|n| self.value(n).map(i64::from)));
+        // Values wrap at 32 bits, as on the 68000.
+        let at = at.transpose()?.map(|at| at as u32);
         if let Some(value) = at.filter(|_| definition.signatures.is_empty()) {
             return Ok(value);
         }

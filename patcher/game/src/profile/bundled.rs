@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Profile;
+use crate::units::Units;
 
 /// A profile comes after its base.
 const TEXTS: &[(&str, &str)] = &[
@@ -23,3 +24,6 @@ pub(super) static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
     }
     profiles
 });
+
+pub(super) static UNITS: LazyLock<Units> =
+    LazyLock::new(|| PROFILES.iter().map(Profile::units).fold(Units::default(), Units::or));

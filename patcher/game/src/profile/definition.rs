@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use crate::address::on_bus;
+use crate::address::{on_bus, to_32_bits};
+use crate::expression::{Formula, number};
 use crate::signature::Signature;
-use crate::sum::{Sum, parse_number};
 
 /// Where the value of one of a profile's names comes from.
 #[derive(Clone, Debug, Deserialize)]
@@ -15,7 +15,7 @@ pub(crate) struct Definition {
     /// What symbol files call it. They are asked first.
     pub(crate) symbols: Vec<String>,
     /// The value itself, or with signatures the address at which they must match.
-    pub(crate) at: Option<Sum>,
+    pub(crate) at: Option<Formula>,
     /// Alternatives, of which the first with a single result counts.
     pub(crate) signatures: Vec<Signature>,
 }
@@ -43,7 +43,7 @@ impl TryFrom<toml::Value> for Definition {
             toml::Value::Table(_) => value.try_into().map_err(|e| e.message().to_owned())?,
             _ => Table { at: Some(value), find: None, symbols: None },
         };
-        let at = table.at.map(sum).transpose()?;
+        let at = table.at.map(formula).transpose()?;
         let signatures: Vec<Signature> =
             texts(table.find)?.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
         if at.is_none() {
@@ -60,14 +60,13 @@ pub(super) fn check_searchable(signature: &Signature) -> Result<(), String> {
     Ok(())
 }
 
-fn sum(value: toml::Value) -> Result<Sum, String> {
+fn formula(value: toml::Value) -> Result<Formula, String> {
     match value {
-        toml::Value::String(text) => text.parse(),
-        toml::Value::Integer(number) => u32::try_from(number)
-            .or_else(|_| i32::try_from(number).map(i32::cast_unsigned))
-            .map(Sum::number)
-            .map_err(|_| format!("{number} does not fit in 32 bits")),
-        other => Err(format!("expected a number or a sum in quotes, found {}", other.type_str())),
+        toml::Value::String(text) => Formula::parse(&text).map_err(|e| format!("{text:?}: {e}")),
+        toml::Value::Integer(number) => to_32_bits(number).map(|_| Formula::Number(number)),
+        other => {
+            Err(format!("expected a number or an expression in quotes, found {}", other.type_str()))
+        }
     }
 }
 
@@ -89,7 +88,7 @@ impl TryFrom<String> for Addresses {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let address = |text: &str| parse_number(text.trim()).map(on_bus);
+        let address = |text: &str| number(text).map(on_bus);
         text.split_once('-')
             .and_then(|(first, last)| Some(address(first)?..address(last)? + 1))
             .filter(|range| !range.is_empty())

@@ -1,0 +1,136 @@
+//! The flags that say how a run starts: the command line's spelling of a `Setup`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use mdspiral_game::Game;
+use mdspiral_roms_test::{read_data_json, read_state};
+use mdspiral_run::{Blame, Clock, Session, Setting, Setup};
+
+use crate::output;
+
+#[derive(clap::Args)]
+pub(crate) struct SetupArguments {
+    /// A column: NAME=WHERE:TYPE, a name from the profile, cycles, lag, or a stable-retro data.json
+    /// [default: the profile's columns]
+    #[arg(long, value_name = "SPEC")]
+    watch: Vec<String>,
+
+    /// Begin counting ticks when this holds, in place of the profile's boot script and condition
+    #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
+    start: Option<String>,
+
+    /// The counter that steps once in each pass of the main loop [default: the profile's]
+    #[arg(long, value_name = "WHERE:TYPE")]
+    tick: Option<String>,
+
+    /// Start in this level, by the profile's name for it or by its number
+    #[arg(long)]
+    level: Option<String>,
+
+    /// Apply a Game Genie or Action Replay code
+    #[arg(long, value_name = "CODE")]
+    cheat: Vec<String>,
+
+    /// Go on after a trap that the game handles: address-error, illegal, line-a, line-f,
+    /// zero-divide, chk, trapv, privilege, lock-up, trap, or one of trap0 to trap15
+    #[arg(long, value_name = "TRAP", value_delimiter = ',')]
+    allow: Vec<String>,
+
+    #[command(flatten)]
+    console: ConsoleArguments,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Console")]
+struct ConsoleArguments {
+    /// americas (ntsc), europe (pal), japan or asia [default: from the header]
+    #[arg(long)]
+    region: Option<String>,
+
+    /// flat, banked or both [default: from the ROM's size and header]
+    #[arg(long)]
+    mapping: Option<String>,
+
+    /// 3, 6 or none; or one for each port, as in 6,none [default: what the input needs]
+    #[arg(long, value_name = "KINDS")]
+    pads: Option<String>,
+
+    /// Load save RAM from this file
+    #[arg(long, value_name = "FILE")]
+    sram: Option<PathBuf>,
+
+    /// The byte that fresh save RAM holds [default: 0xFF]
+    #[arg(long, value_name = "BYTE")]
+    sram_fill: Option<String>,
+
+    /// Start from this snapshot, not from power-on
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
+
+    /// Be a later console, which locks up unless the game writes SEGA to $A14000
+    #[arg(long)]
+    tmss: bool,
+
+    /// Run every instruction and waiting loop the slow way; the results are the same
+    #[arg(long)]
+    no_shortcuts: bool,
+}
+
+impl SetupArguments {
+    /// The files that it reads.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let watches = self.watch.iter().filter(|text| is_data_json(text)).map(Path::new);
+        let ConsoleArguments { sram, snapshot, .. } = &self.console;
+        watches.chain([sram, snapshot].into_iter().filter_map(Option::as_deref))
+    }
+
+    pub(crate) fn setup(&self, game: Arc<Game>, clock: Clock) -> anyhow::Result<Setup> {
+        let console = &self.console;
+        let setup = Setup {
+            save_ram: console.sram.as_deref().map(read_state).transpose()?,
+            snapshot: console.snapshot.as_deref().map(read_state).transpose()?,
+            shortcuts: !console.no_shortcuts,
+            ..Setup::new(game, clock)
+        };
+        Ok(setup
+            .with_each(Setting::Column, self.columns()?)
+            .with_each(Setting::Start, &self.start)
+            .with_each(Setting::Tick, &self.tick)
+            .with_each(Setting::Level, &self.level)
+            .with_each(Setting::Cheat, &self.cheat)
+            .with_each(Setting::Allow, &self.allow)
+            .with_each(Setting::Region, &console.region)
+            .with_each(Setting::Mapping, &console.mapping)
+            .with_each(Setting::Pads, &console.pads)
+            .with_each(Setting::SramFill, &console.sram_fill)
+            .with_each(Setting::Tmss, console.tmss.then_some("true")))
+    }
+
+    /// Switches on with a setup that these flags gave. An error names the file that is at fault.
+    pub(crate) fn start(&self, setup: &Setup) -> anyhow::Result<Session> {
+        let session = Session::start(setup).map_err(|error| {
+            match (error.blame, &self.console.sram, &self.console.snapshot) {
+                (Blame::SaveRam, Some(path), _) | (Blame::Snapshot, _, Some(path)) => {
+                    anyhow!("{}: {error}", output::shown(path))
+                }
+                _ => error.into(),
+            }
+        })?;
+        session.cheat_doubts().iter().for_each(|it| output::message(format_args!("warning: {it}")));
+        Ok(session)
+    }
+
+    fn columns(&self) -> anyhow::Result<Vec<String>> {
+        let columns = self.watch.iter().map(|text| match is_data_json(text) {
+            true => read_data_json(text.as_ref()),
+            false => Ok(vec![text.clone()]),
+        });
+        Ok(columns.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+}
+
+fn is_data_json(watch: &str) -> bool {
+    watch.to_ascii_lowercase().ends_with(".json")
+}

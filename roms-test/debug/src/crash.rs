@@ -1,0 +1,169 @@
+//! Saying where a game crashed or stopped, and how it got there.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use mdspiral_emu::{Buttons, Hit, Registers};
+use mdspiral_game::Game;
+use mdspiral_run::{Clock, Halt, MAX_STILL_FRAMES, Session, StepFailure, Timeline, trap_name};
+
+use crate::calls::{Call, CallStack};
+use crate::code;
+use crate::failure::Failure;
+use crate::table::aligned;
+
+const RECENT_CALLS: usize = 8;
+
+/// The calls that a replay has seen.
+#[derive(Default)]
+struct History {
+    stack: CallStack,
+    recent: VecDeque<Call>,
+}
+
+/// Explains what has halted a timeline's session.
+pub fn explain_halt(timeline: &Timeline, halt: &Halt) -> Failure {
+    let (now, frame) = (timeline.now(), timeline.now().frame());
+    let details = match halt {
+        Halt::Crash(fault) => {
+            let history = History::replay(timeline, &[frame - 1, frame], |it| it.crash().is_some());
+            let hint = trap_name(fault.kind)
+                .map(|name| format!("\nif the game does this on purpose, allow `{name}`\n"));
+            history.describe(now, fault.pc, &fault.registers) + &hint.unwrap_or_default()
+        }
+        Halt::Undefined(_) => String::new(),
+        Halt::NoStart(_) | Halt::Stalled(_) => {
+            // A game that hangs made the fatal call just after its counter last stepped.
+            let last_step = frame.saturating_sub(MAX_STILL_FRAMES);
+            let frames = [last_step, last_step + 1, frame - 1, frame];
+            let history = History::replay(timeline, &frames, |_| false);
+            let registers = now.console().registers();
+            let state = history.describe(now, registers.pc, &registers);
+            format!("  likely cause: {}\n{}\n{state}", likely_cause(timeline, halt), values(now))
+        }
+    };
+    Failure::new(summarise_halt(now, halt), details, Some(now.time()).filter(|&time| time > 0))
+}
+
+/// One line, which takes no replay.
+pub fn summarise_halt(session: &Session, halt: &Halt) -> String {
+    let Halt::Crash(fault) = halt else { return halt.to_string() };
+    let target = fault.address.map(|at| format!(" at {}", code::place(session.game(), at)));
+    let is_tick = session.clock() == Clock::Ticks && session.time() > 0;
+    let frame = if is_tick { format!(" (frame {})", fault.frame) } else { String::new() };
+    format!("crash in {}{frame}: {}{}", session.moment(), fault.kind, target.unwrap_or_default())
+}
+
+/// Explains a step that did not end.
+pub fn explain_step_failure(failure: &StepFailure) -> Failure {
+    let details = failure.values.iter().map(|values| format!("  in the end {values}\n"));
+    Failure::new(&failure.summary, details.collect(), Some(failure.time))
+}
+
+/// Explains the state of `stopped`, which is part of the way through the timeline's latest frame.
+pub(crate) fn explain_stop(timeline: &Timeline, stopped: &Session, hit: Hit) -> Failure {
+    let (now, game, machine) = (timeline.now(), stopped.game(), stopped.console());
+    let after = |verb: &str, access| {
+        let (text, place) =
+            (code::instruction(game, machine, hit.pc()), code::place(game, hit.pc()));
+        format!("after `{text}` at {place} {verb} {}", code::written(access))
+    };
+    let reason = match &hit {
+        Hit::Execute { pc } => format!("at {}", code::place(game, *pc)),
+        Hit::Read { access, .. } => after("read", access),
+        Hit::Write { access, .. } => after("wrote", access),
+    };
+    let is_past = |session: &Session| session.console().cpu_cycles() > machine.cpu_cycles();
+    let history = History::replay(timeline, &[now.frame() - 1, now.frame()], is_past);
+    let details = history.describe(stopped, machine.registers().pc, &machine.registers());
+    Failure::new(format!("stopped in {} {reason}", now.moment()), details, Some(now.time()))
+}
+
+fn likely_cause(timeline: &Timeline, halt: &Halt) -> &'static str {
+    let now = timeline.now();
+    let checksum = now.game().rom().checksum();
+    let last_step = now.frame().saturating_sub(MAX_STILL_FRAMES);
+    let pressed_start = (last_step.saturating_sub(1)..=last_step + 1)
+        .any(|frame| timeline.input_of(frame).buttons[0].contains(Buttons::START));
+    match (halt, now.time()) {
+        (_, 0) if checksum.stored() != checksum.by(checksum.rule()) => {
+            "the ROM's checksum is wrong, which stops many games; `mdspiral checksum` fixes it"
+        }
+        (Halt::NoStart(_), _) => {
+            "the game waits at a screen that the boot script does not get past, or the condition \
+             does not fit it; `trace --screenshot` shows where it is"
+        }
+        (_, 0) => "that is not this game's tick counter, or it does not count up by one",
+        _ if pressed_start => "the game is paused, since Start was pressed just then",
+        _ => {
+            "the game has left the level for a special stage or a menu, or it hangs; \
+             such parts are traced by frames, or with another counter"
+        }
+    }
+}
+
+/// What the start condition reads, and the tick counter.
+fn values(session: &Session) -> String {
+    let start = session.start_condition().map(|start| session.describe_values(start));
+    let counter = session.counter().map(|counter| {
+        format!("the counter at ${:06X} = {}", counter.address, counter.read(session.console()))
+    });
+    let values: Vec<String> =
+        start.filter(|it| !it.is_empty()).into_iter().chain(counter).collect();
+    format!("  now {}\n", values.join(", "))
+}
+
+impl History {
+    /// Steps through these frames, up to the step after which `is_over` says so.
+    fn replay(timeline: &Timeline, frames: &[u64], is_over: impl Fn(&Session) -> bool) -> Self {
+        let (mut history, mut latest_frame) = (Self::default(), timeline.origin().frame());
+        for &frame in frames {
+            if frame <= latest_frame {
+                continue;
+            }
+            latest_frame = frame;
+            let mut is_first_step = true;
+            timeline.step_through(frame, |step, session| {
+                if std::mem::take(&mut is_first_step) {
+                    history.stack.catch_up(session.console());
+                }
+                if is_over(session) {
+                    return ControlFlow::Break(());
+                }
+                let call = history.stack.follow(step, session.console());
+                call.into_iter().for_each(|call| history.remember(call));
+                ControlFlow::Continue(())
+            });
+        }
+        history
+    }
+
+    fn remember(&mut self, call: Call) {
+        if self.recent.len() == RECENT_CALLS {
+            self.recent.pop_back();
+        }
+        self.recent.push_front(call);
+    }
+
+    fn describe(&self, session: &Session, pc: u32, registers: &Registers) -> String {
+        let game = session.game();
+        let instruction = code::instruction(game, session.console(), pc);
+        format!("  pc     {}:  {instruction}\n", code::place(game, pc))
+            + &code::registers(registers)
+            + &list("calls under way, the innermost first", self.stack.open().iter().rev(), game)
+            + &list("recent calls, the latest first", self.recent.iter(), game)
+    }
+}
+
+fn list<'a>(title: &str, calls: impl Iterator<Item = &'a Call>, game: &Game) -> String {
+    let line = |call: &Call| {
+        let how = call.interrupt.map_or("from".into(), |level| format!("interrupt {level} at"));
+        vec![code::routine(game, call.to), format!("{how} {}", code::place(game, call.from))]
+    };
+    let lines: Vec<Vec<String>> = calls.map(line).collect();
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("\n{title}:\n{}", aligned(&lines, &[0, 1]))
+    }
+}

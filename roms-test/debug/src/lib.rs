@@ -1,0 +1,20 @@
+//! Saying why a game did what it did.
+//!
+//! Looking inside a frame, one instruction at a time, is slow. So it is done on a replay from the
+//! run's timeline, and only for the frames in question.
+
+mod calls;
+pub mod code;
+mod crash;
+mod failure;
+mod inspection;
+mod log;
+mod profile;
+pub mod table;
+mod writers;
+
+pub use crash::{explain_halt, explain_step_failure, summarise_halt};
+pub use failure::Failure;
+pub use inspection::{Ending, Output, Probes, inspect};
+pub use profile::CycleProfile;
+pub use writers::explain_writes;

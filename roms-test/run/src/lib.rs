@@ -1,0 +1,50 @@
+//! One game being played. Every command and the libretro core run games through this crate.
+//!
+//! | Type | Is |
+//! |---|---|
+//! | [`Setup`] | all about a run's start |
+//! | [`Session`] | a game under way, which takes one [`Input`] a frame and hands out [`Row`]s |
+//! | [`Timeline`] | a session with its past, any moment of which can be visited again |
+//! | [`Controls`] | the script, steps and pokes that a user wrote |
+//! | [`Pilot`] | follows the controls, and gives each frame's input |
+//! | [`Playback`] | a pilot playing on a timeline |
+//!
+//! It has no files, threads or clock, so it builds for WebAssembly.
+
+mod boot;
+mod cheats;
+mod clock;
+mod condition;
+mod console;
+mod controls;
+mod halt;
+mod input;
+mod names;
+mod pad_script;
+mod pilot;
+mod plan;
+mod playback;
+mod power_on;
+mod row;
+mod session;
+mod setup;
+mod timeline;
+mod tracer;
+mod variable;
+mod watch;
+
+pub use clock::Clock;
+pub use condition::{Assignment, Condition};
+pub use console::Console;
+pub use controls::{Controls, MovieConsole, Step};
+pub use halt::{Halt, MAX_STILL_FRAMES, trap_name};
+pub use input::Input;
+pub use pad_script::{PadScript, parse_buttons, parse_times};
+pub use pilot::{Pilot, StepFailure};
+pub use playback::Playback;
+pub use row::Row;
+pub use session::{Observers, Session, Stop};
+pub use setup::{Blame, Setting, Setup, SetupError};
+pub use timeline::Timeline;
+pub use variable::{ValueType, Variable};
+pub use watch::{Watch, is_built_in_column};

@@ -1,0 +1,74 @@
+//! One sample of a run.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::watch::Source;
+
+/// A row of a trace, together with what only conditions need.
+#[derive(Clone, Debug)]
+pub struct Row {
+    layout: Arc<Layout>,
+    values: Vec<i64>,
+    frames: RangeInclusive<u64>,
+}
+
+/// What rows hold: the columns first, then whatever else conditions have asked for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    sources: Vec<Source>,
+    places: HashMap<Source, usize>,
+    column_count: usize,
+}
+
+impl Row {
+    pub(crate) fn sample(
+        layout: &Arc<Layout>,
+        frames: RangeInclusive<u64>,
+        read: impl Fn(&Source) -> i64,
+    ) -> Self {
+        Self { layout: layout.clone(), values: layout.sources.iter().map(read).collect(), frames }
+    }
+
+    /// One value for each column, the tick or frame first.
+    pub fn values(&self) -> &[i64] {
+        &self.values[..self.layout.column_count]
+    }
+
+    /// Its tick or frame.
+    pub fn time(&self) -> u64 {
+        self.values[0].cast_unsigned()
+    }
+
+    /// The frames that its tick took, up to the one whose end it shows.
+    pub fn frames(&self) -> RangeInclusive<u64> {
+        self.frames.clone()
+    }
+
+    /// `None` if nothing had asked for this when the row was sampled.
+    pub(crate) fn get(&self, source: &Source) -> Option<i64> {
+        self.layout.places.get(source).map(|&place| self.values[place])
+    }
+}
+
+impl Layout {
+    pub(crate) fn of_columns(columns: Vec<Source>) -> Self {
+        let places = columns.iter().cloned().zip(0..).collect();
+        Self { column_count: columns.len(), sources: columns, places }
+    }
+
+    pub(crate) fn has(&self, source: &Source) -> bool {
+        self.places.contains_key(source)
+    }
+
+    pub(crate) fn add(&mut self, source: &Source) {
+        if let Source::Previous(inner) = source {
+            self.add(inner);
+        }
+        if !self.has(source) {
+            self.places.insert(source.clone(), self.sources.len());
+            self.sources.push(source.clone());
+        }
+    }
+}
