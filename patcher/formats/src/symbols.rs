@@ -4,6 +4,7 @@ mod as_listing;
 mod asm68k;
 mod asm68k_listing;
 mod elf;
+mod embedded;
 mod ld_map;
 mod list;
 
@@ -100,6 +101,11 @@ impl Symbols {
             parsers.iter().find_map(|parse| parse(&text)).map_or_else(|| list::parse(&text), Ok)?
         };
         if symbols.is_empty() { Err(SymbolsError::NoSymbols) } else { Ok(symbols) }
+    }
+
+    /// The MD Debugger's table, if the ROM carries one that is whole.
+    pub fn embedded_in(rom: &[u8]) -> Option<Self> {
+        embedded::find(rom)
     }
 
     /// Defines a label, in place of any symbol of that name.

@@ -60,11 +60,12 @@ impl Game {
         };
         let unpatched = game.unpatched_bytes();
         game.profile = game.profile.take().or_else(|| game.recognise(&unpatched).cloned());
+        let embedded = Symbols::embedded_in(&unpatched).unwrap_or_default();
         if let Some(profile) = &game.profile {
             (game.names, game.stale) =
-                names::resolve(profile.names(), &game.given_symbols, &unpatched);
+                names::resolve(profile.names(), &game.given_symbols, &embedded, &unpatched);
         }
-        game.symbols = game.gather_symbols();
+        game.symbols = game.gather_symbols(&embedded);
         game
     }
 
@@ -139,8 +140,8 @@ impl Game {
         declared.unwrap_or_default().or(Profile::bundled_units())
     }
 
-    /// The profile's names that were found, the given symbols, and the labels of the mods, these
-    /// also as `mod.Label`.
+    /// The profile's names that were found, the given symbols, those inside the ROM, and the labels
+    /// of the mods, these also as `mod.Label`.
     pub fn symbols(&self) -> &Symbols {
         &self.symbols
     }
@@ -277,13 +278,18 @@ impl Game {
         })
     }
 
-    fn gather_symbols(&self) -> Symbols {
+    fn gather_symbols(&self, embedded: &Symbols) -> Symbols {
+        // A hack's label `Player` must not pass for the profile's `player`.
+        let is_taken = |name: &str| self.names.keys().any(|it| it.eq_ignore_ascii_case(name));
         let mut symbols = Symbols::default();
         for (name, value) in self.names().filter_map(|(name, value)| Some((name, value.ok()?))) {
             match value {
                 ..FIRST_CODE_ADDRESS => symbols.insert_constant(name, value),
                 _ => symbols.insert(name, value),
             }
+        }
+        for (name, address) in embedded.iter().filter(|(name, _)| !is_taken(name)) {
+            symbols.insert(name, address);
         }
         symbols.merge(&self.given_symbols);
         for installed in self.mods() {

@@ -94,3 +94,17 @@ fn an_action_replay_code_goes_by_the_size_of_its_variable() {
     assert_eq!(unknown.cheat.address(), 0xFF_FE30);
     assert_contains(&unknown.doubt.unwrap(), "taken as FFFE30:01. Write that, or FFFE31:01");
 }
+
+#[test]
+fn the_table_inside_a_rom_names_addresses_and_stands_in_for_a_routines_signature() {
+    let code = b"\0\0\x01\0\0\x02\x02a\0\x03\x02b\xFF\xFF";
+    let block = b"\0\x0A\x02\x08\0\0\x02\x0E\0\x01\x80\xC0";
+    let mut rom = rom();
+    rom.write(0x600, &[b"\xDE\xB2\0\x06\0\0\0\x12", &code[..], block].concat()).unwrap();
+    let plain = Game::identify(&rom, None, None);
+    assert_eq!(plain.symbols().describe(0x20A).as_deref(), Some("a+$2"));
+    let game =
+        game_of(&rom, "names = { Mine = { find = '1234', symbols = 'a' }, b.find = '1234' }");
+    assert_eq!(game.address("Mine"), Ok(0x208));
+    assert!(game.address("b").is_err());
+}

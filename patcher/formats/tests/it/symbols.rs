@@ -146,3 +146,24 @@ fn what_the_gnu_tools_write_is_read() {
     }
     assert!(Symbols::parse(&read("game.o")).unwrap_err().to_string().contains("an object"));
 }
+
+/// A code in which 0 ends a name, 10 is `a` and 11 is `b`.
+const HUFFMAN: &[u8] = b"\0\0\x01\0\0\x02\x02a\0\x03\x02b\xFF\xFF";
+
+#[test]
+fn the_md_debuggers_table_is_found_in_a_rom() {
+    let (ab, babba) = (&[0b1011_0000][..], &[0b1110_1111, 0b1000_0000][..]);
+    let offsets = b"\xDE\xB2\0\x0A\0\0\0\0\0\0\0\x16";
+    let block = b"\0\x0A\x02\0\0\0\x03\0\0\x01";
+    let version_2 = [offsets, HUFFMAN, block, ab, babba].concat();
+    let mut offsets = [0; 256];
+    (offsets[3], offsets[128 + 3]) = (135, 138);
+    let block = b"\x02\0\x03\0\0\0";
+    let version_1 = [b"\xDE\xB1", &offsets[..], HUFFMAN, block, &[2], ab, &[3], babba].concat();
+    for table in [version_1, version_2] {
+        let rom = [&b"\xDE\xB2\0\x02\xDE\xB1"[..], &table].concat();
+        let expected = Symbols::from_iter([("ab", 0x1_0200), ("babba", 0x1_0300)]);
+        assert_eq!(Symbols::embedded_in(&rom), Some(expected));
+        (0..rom.len()).for_each(|cut| assert_eq!(Symbols::embedded_in(&rom[..cut]), None));
+    }
+}

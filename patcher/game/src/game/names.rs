@@ -97,11 +97,13 @@ impl From<String> for NameError {
 pub(super) fn resolve(
     definitions: &BTreeMap<String, Definition>,
     symbols: &Symbols,
+    embedded: &Symbols,
     rom: &[u8],
 ) -> (Values, Option<StaleSymbols>) {
     let mut resolver = Resolver {
         definitions,
         symbols,
+        embedded,
         rom,
         values: Values::new(),
         depth: 0,
@@ -117,6 +119,8 @@ pub(super) fn resolve(
 struct Resolver<'a> {
     definitions: &'a BTreeMap<String, Definition>,
     symbols: &'a Symbols,
+    /// The table inside the ROM.
+    embedded: &'a Symbols,
     rom: &'a [u8],
     values: Values,
     depth: usize,
@@ -147,10 +151,14 @@ impl Resolver<'_> {
     }
 
     fn work_out(&mut self, name: &str, definition: &Definition) -> Result<u32, NameError> {
-        let mut aliases = std::iter::once(name).chain(definition.symbols.iter().map(|s| &**s));
-        let Some((alias, given)) = aliases.find_map(|it| Some((it, self.symbols.value(it)?)))
+        let aliases = || std::iter::once(name).chain(definition.symbols.iter().map(|s| &**s));
+        let Some((alias, given)) = aliases().find_map(|it| Some((it, self.symbols.value(it)?)))
         else {
-            return self.look_in_rom(name, definition);
+            // Only routines, whose names start with a capital: a variable may have another size.
+            let embedded = self.embedded;
+            let routines = aliases().filter(|_| name.starts_with(char::is_uppercase));
+            let mut labels = routines.filter_map(|alias| embedded.value(alias));
+            return self.look_in_rom(name, definition).or_else(|error| labels.next().ok_or(error));
         };
         // Names that depend on this one may be needed to check it.
         self.values.insert(name.to_owned(), Ok(sign_extend_ram(given)));
