@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use mdspiral_formats::printable;
-use mdspiral_game::Profile;
 use mdspiral_patcher::{Mod, ModError};
 
 use crate::{Verdict, output};
@@ -16,7 +15,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "NAME|FILE")]
     name: Option<PathBuf>,
 
-    /// Write the mod's source into this folder, also in the form for the Sonic 1 disassembly
+    /// Write the mod's source into this folder, also in the forms for the Sonic disassemblies
     #[arg(long, value_name = "DIR", requires = "name")]
     source: Option<PathBuf>,
 
@@ -61,11 +60,12 @@ impl Arguments {
     }
 
     fn write_source(&self, of: &Mod, folder: &Path) -> anyhow::Result<String> {
-        let sonic1 = Profile::load(Path::new("sonic1"))?;
-        let export = of.export(&sonic1)?;
+        let exports = of.exports()?;
         let sources = of.source_files();
-        let files =
-            || sources.iter().chain([&export.file]).map(|f| (folder.join(&f.name), &f.text));
+        let files = || {
+            let files = sources.iter().chain(exports.iter().map(|export| &export.file));
+            files.map(|file| (folder.join(&file.name), &file.text))
+        };
         for (path, text) in files() {
             let is_changed = std::fs::read(&path).is_ok_and(|old| old != text.as_bytes());
             let name = output::shown(&path);
@@ -78,11 +78,11 @@ impl Arguments {
             self.settings.settings.iter().map(|(key, value)| format!(" --set {key}={value}"));
         let settings = printable(&chosen.collect::<String>());
         Ok(format!(
-            "wrote {}\n\nTo patch a ROM with your own version, edit {main} and give `--mod {main}{settings}`.\n\n\
-             To build it into the Sonic 1 disassembly, with AS or ASM68K, put {} beside sonic.asm.\n{}",
+            "wrote {}\n\nTo patch a ROM with your own version, edit {main} and give `--mod {main}{settings}`.
+{}",
             names.join(", "),
-            export.file.name,
-            export.instructions,
+            String::from_iter(exports.iter().map(|export| format!("
+{}", export.instructions))),
             main = names[0],
         ))
     }

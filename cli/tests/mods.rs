@@ -23,8 +23,13 @@ fn it_describes_a_mod_in_a_file_and_keeps_its_text_harmless() {
 fn the_source_patches_like_the_bundled_mod() {
     let sandbox = Sandbox::new();
     let report = sandbox.succeeds("mods spiral --source src").stdout;
-    assert_contains(&report, "under Sonic_MdJump2");
-    assert_contains(&sandbox.read_text("src/spiral_s1disasm.asm"), "spiral_AfterAirControl:");
+    for (disassembly, place) in
+        [("s1", "Sonic_MdJump2"), ("s2", "Obj01_MdJump"), ("sk", "Sonic_MdJump,")]
+    {
+        assert_contains(&report, &format!("under {place}"));
+        let source = sandbox.read_text(&format!("src/spiral_{disassembly}disasm.asm"));
+        assert_contains(&source, "spiral_AfterAirControl:");
+    }
     sandbox.succeeds("cartridge arena -o arena.bin");
     sandbox.succeeds("patch arena.bin --mod spiral -o bundled.bin");
     sandbox.succeeds("patch arena.bin --mod src/spiral.asm -o own.bin");

@@ -55,6 +55,15 @@ impl Mod {
         files
     }
 
+    /// The mod for each disassembly that a bundled profile describes.
+    pub fn exports(&self) -> Result<Vec<Export>, ModError> {
+        let mut seen = BTreeSet::new();
+        let is_new = |profile: &&Profile| {
+            profile.disassembly().is_some_and(|it| seen.insert(it.name.clone()))
+        };
+        Profile::bundled().iter().filter(is_new).map(|profile| self.export(profile)).collect()
+    }
+
     /// A bundled mod with its settings, for the disassembly that `profile` describes.
     pub fn export(&self, profile: &Profile) -> Result<Export, ModError> {
         let refuse = |cause: String| ModError::CannotExport { mod_name: self.name.clone(), cause };
@@ -71,8 +80,12 @@ impl Mod {
         let body: String = lines.iter().map(|line| writer.line(line)).collect();
         let name = format!("{}_{}.asm", self.name, disassembly.name);
         let (entries, calls) = writer.entry_points(&lines).map_err(refuse)?;
-        let include = format!("{}, add:\n\tinclude\t\"{name}\"\n", disassembly.include);
-        let instructions = include + &calls;
+        let instructions = format!(
+            "To build it into {} ({}), put {name} in that folder.\n{}, add:\n\tinclude\t\"{name}\"\n{calls}",
+            disassembly.name,
+            profile.name(),
+            disassembly.include,
+        );
         let head: String = instructions.lines().map(|line| format!("; {line}\n")).collect();
         let text =
             format!("{head}\n{}\n\teven\n\n{body}\n\teven\n{entries}", writer.equates(index));

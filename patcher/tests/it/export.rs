@@ -1,6 +1,8 @@
-//! The bundled mods as files for the Sonic 1 disassembly.
+//! The bundled mods as files for the Sonic disassemblies.
 
-use mdspiral_asm::{Assembly, Dialect, MemoryFiles, Options, assemble};
+use std::collections::BTreeSet;
+
+use mdspiral_asm::{Assembly, Dialect, MemoryFiles, Options, assemble, assemble_text};
 use mdspiral_game::Profile;
 use mdspiral_patcher::Mod;
 
@@ -68,4 +70,29 @@ fn settings_and_the_lines_to_add_are_in_the_file() {
     let assembly = assemble_together(&[spiral], Dialect::As);
     assert_eq!(assembly.symbol("spiral_turn"), Some(56));
     assert!(assembly.symbol("spiral_AirDash").is_some());
+}
+
+#[test]
+fn every_disassembly_has_each_name_and_place_that_the_mods_need() {
+    let mut count = 0;
+    for profile in Profile::bundled() {
+        let Some(disassembly) = profile.disassembly() else { continue };
+        let texts = disassembly.names.values().chain([&disassembly.free_ram]);
+        let words =
+            texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"_$".contains(c)));
+        let names: BTreeSet<_> =
+            words.filter(|word| word.starts_with(char::is_alphabetic)).collect();
+        let mut source: String = names.iter().map(|name| format!("{name}: equ 2\n")).collect();
+        for name in Mod::bundled_names() {
+            let mut each = Mod::bundled(name).unwrap();
+            for setting in ["dash", "bounce"].into_iter().filter(|_| *name != "walk") {
+                each.set(setting, "4").unwrap();
+            }
+            source += &each.export(profile).unwrap().file.text;
+        }
+        let errors = assemble_text(&source).err().map(|errors| errors.to_string());
+        assert!(errors.is_none(), "{}: {}", profile.id(), errors.unwrap_or_default());
+        count += 1;
+    }
+    assert!(count >= 3);
 }
