@@ -1,24 +1,29 @@
 //! Everything that the 68000 can address, and the time at which it does so.
 
 mod device;
+mod monitor;
 mod sound_link;
 
 use crate::access::Width;
-use crate::cartridge::Cartridge;
+use crate::cartridge::{Cartridge, PAGE_BYTES};
 use crate::clock::{Clock, MCLK_PER_CPU_CYCLE};
 use crate::event::Events;
+use crate::hazard::HazardKind;
 use crate::io::Io;
-use crate::kdebug::KDebug;
+use crate::kdebug::{self, KDebug};
 use crate::memory::Memory;
 use crate::ram::Ram;
 use crate::sound::SoundBoard;
-use crate::vdp::Vdp;
+use crate::vdp::{STATUS_OPEN_BITS, Vdp};
 use crate::{Options, Region};
 use device::Device;
+pub use monitor::Dma;
+pub(crate) use monitor::Monitor;
 pub(crate) use sound_link::SoundLink;
 
 const COUNTER_PORTS: std::ops::Range<u32> = 0x08..0x10;
 const PSG_PORTS: std::ops::Range<u32> = 0x10..0x18;
+const Z80_BUSY: u16 = 0x100;
 const TMSS_KEY: [u8; 4] = *b"SEGA";
 
 /// An access that nothing acknowledges, so that a real 68000 waits for ever.
@@ -51,25 +56,45 @@ pub(crate) struct Bus {
     /// Set by an instruction that makes such a read, and taken after it.
     pub(crate) poll: Option<Poll>,
     pub(crate) events: Events,
+    /// The address of the instruction under way, for the monitor. Set it before `read` and `write`.
+    pub(crate) instruction_pc: u32,
+    pub(crate) monitor: Option<Box<Monitor>>,
 }
 
 impl Bus {
     pub(crate) fn new(cartridge: Cartridge, region: Region, options: &Options) -> Self {
-        Self {
+        let mut bus = Self {
             clock: Clock::default(),
             memory: Memory { ram: Ram::default(), cartridge },
             vdp: Vdp::new(region.is_pal()),
             sound: SoundBoard::new(region.master_clock_hz(), options.shortcuts),
-            io: Io::new(region, options.tmss, options.pads),
+            io: Io::new(region, options.pads),
             sound_link: SoundLink::default(),
-            tmss: options.tmss.then_some([0; 4]),
+            tmss: None,
             kdebug: KDebug::default(),
             frames_finished: 0,
             deadline_cycle: 0,
             interrupt_just_enabled: false,
             poll: None,
             events: Events::default(),
+            instruction_pc: 0,
+            monitor: None,
+        };
+        let ram = bus.memory.ram.iter_mut().chain(bus.sound.ram_mut());
+        ram.zip(options.ram_fill.bytes()).for_each(|(byte, fill)| *byte = fill);
+        if options.tmss {
+            bus.fit_tmss();
         }
+        bus
+    }
+
+    pub(crate) fn fit_tmss(&mut self) {
+        self.tmss = Some([0; 4]);
+        self.io.announce_tmss();
+    }
+
+    pub(crate) fn is_at_power_on(&self) -> bool {
+        self.clock.cycle == 0
     }
 
     /// The frame under way, counted from 1.
@@ -93,8 +118,7 @@ impl Bus {
             Device::Z80Space => self.read_z80_space(address)?.map_or(open_bus, on_both_halves),
             Device::Io => on_both_halves(self.io.read(address, self.clock.now_mclk())),
             Device::Z80BusRequest => {
-                let busy = !self.sound.bus_granted();
-                open_bus & !0x100 | u16::from(busy) << 8
+                open_bus & !Z80_BUSY | if self.sound.bus_granted() { 0 } else { Z80_BUSY }
             }
             Device::Vdp => self.read_vdp(address & 0x1F, open_bus)?,
             Device::CartridgeRegister => {
@@ -102,6 +126,27 @@ impl Bus {
             }
             Device::Z80Reset | Device::Tmss | Device::Vacant => open_bus,
         })
+    }
+
+    /// The bits of the byte at `address` that differ between consoles or cartridges.
+    pub(crate) fn open_bits(&self, address: u32) -> u8 {
+        let cartridge = &self.memory.cartridge;
+        let bits = match self.device_at(address) {
+            Ok(Device::Memory) if !self.may_be_open(address) => 0,
+            Ok(Device::CartridgeRegister) if cartridge.read_register(address as u8).is_some() => 0,
+            Ok(Device::Vdp) if address & 0x1C == 0x04 => STATUS_OPEN_BITS,
+            Ok(Device::Vdp) if address & 0x1F < PSG_PORTS.end => 0,
+            Ok(Device::Z80BusRequest) => !Z80_BUSY,
+            Ok(Device::Z80Space | Device::Io) | Err(LockUp) => 0,
+            Ok(_) => u16::MAX,
+        };
+        bits.to_be_bytes()[address as usize & 1]
+    }
+
+    /// Whether there can be open bits in the 64 KiB that hold `address`.
+    pub(crate) fn may_be_open(&self, address: u32) -> bool {
+        let page = address - address % PAGE_BYTES;
+        !self.memory.cartridge.is_memory(page) && !is_z80_ram(page)
     }
 
     /// The 68000 puts a byte on both halves of `value`.
@@ -112,9 +157,17 @@ impl Bus {
             (address & 1 == 0, address & 1 == 1 || width == Width::Word);
         match self.device_at(address)? {
             Device::Memory => {
-                bytes.for_each(|(address, byte)| self.memory.write_byte(address, byte))
+                let taken = bytes.filter(|&(address, byte)| self.memory.write_byte(address, byte));
+                if taken.count() == 0 {
+                    self.report_access(HazardKind::RomWrite, address);
+                }
             }
-            Device::Z80Space => self.write_z80_space(address, high)?,
+            Device::Z80Space => {
+                if width == Width::Word && high != low && is_z80_ram(address) {
+                    self.report_access(HazardKind::Z80Word, address);
+                }
+                self.write_z80_space(address, high)?
+            }
             Device::Io if drives_low => self.io.write(address, low, self.clock.now_mclk()),
             Device::Z80BusRequest if drives_high => self.request_z80_bus(high & 1 != 0),
             Device::Z80Reset if drives_high => self.hold_z80_in_reset(high & 1 == 0),
@@ -148,7 +201,10 @@ impl Bus {
         }
         let now_mclk = self.run_z80_if_it_watches_the_vdp();
         let level_before = self.vdp.interrupt_level();
-        let done_mclk = self.vdp.write(port, value, now_mclk, &self.memory);
+        let done_mclk = match self.monitor {
+            None => self.vdp.write(port, value, now_mclk, &self.memory),
+            Some(_) => self.write_monitored_vdp(port, value, now_mclk),
+        };
         if done_mclk > now_mclk {
             self.keep_z80_off_the_bus(done_mclk);
             self.wait_for_vdp(done_mclk - now_mclk);
@@ -157,12 +213,19 @@ impl Bus {
             self.interrupt_just_enabled |= self.vdp.interrupt_level() > level_before;
             self.deadline_cycle = 0;
         }
-        if let Some((register, value)) = self.vdp.take_debug_write()
-            && let Some(event) = self.kdebug.write(register, value, now_mclk, self.frame())
-        {
-            self.events.push(event);
+        if let Some((register, value)) = self.vdp.take_debug_write() {
+            self.write_kdebug(register, value, now_mclk);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn write_kdebug(&mut self, register: u8, value: u8, now_mclk: u64) {
+        if register == kdebug::BREAKPOINT_REGISTER {
+            self.note_kdebug_breakpoint();
+        } else if let Some(event) = self.kdebug.write(register, value, now_mclk, self.frame()) {
+            self.events.push(event);
+        }
     }
 
     fn write_cartridge_register(&mut self, register: u8, value: u16) {
@@ -183,6 +246,11 @@ impl Bus {
             self.deadline_cycle = 0;
         }
     }
+}
+
+/// The Z80's 8 KiB appear twice.
+pub(crate) fn is_z80_ram(address: u32) -> bool {
+    (0xA0_0000..0xA0_4000).contains(&address)
 }
 
 fn on_both_halves(byte: u8) -> u16 {

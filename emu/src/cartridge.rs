@@ -350,7 +350,8 @@ impl Cartridge {
         }
     }
 
-    pub(crate) fn write(&mut self, address: u32, value: u8) {
+    /// Returns whether a chip took it.
+    pub(crate) fn write(&mut self, address: u32, value: u8) -> bool {
         if let Some(eeprom) = &mut self.eeprom {
             return eeprom.write(address, value);
         }
@@ -361,8 +362,9 @@ impl Cartridge {
         match self.place(address).filter(|_| is_writable) {
             Some(Place::Sram(offset)) => self.write_sram(offset, value),
             Some(Place::Rom(offset)) => self.write_flash(offset, value),
-            None => {}
+            None => return false,
         }
+        true
     }
 
     fn write_sram(&mut self, offset: usize, value: u8) {

@@ -37,7 +37,7 @@ pub(crate) struct Cpu {
     /// The upper byte of the status register, in place.
     system: u16,
     /// The user stack pointer in supervisor mode, and the other way round.
-    other_stack_pointer: u32,
+    pub(crate) other_stack_pointer: u32,
     pub(crate) activity: Activity,
     /// The two words that were fetched ahead, if memory no longer holds them.
     stale_prefetch: Option<[u16; 2]>,

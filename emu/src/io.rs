@@ -72,13 +72,18 @@ impl Register {
 }
 
 impl Io {
-    pub(crate) fn new(region: Region, tmss: bool, [first, second]: [PadKind; 2]) -> Self {
+    pub(crate) fn new(region: Region, [first, second]: [PadKind; 2]) -> Self {
         const NO_EXPANSION_UNIT: u8 = 0x20;
         let market = u8::from(region.is_overseas()) << 7 | u8::from(region.is_pal()) << 6;
         Self {
-            version: market | NO_EXPANSION_UNIT | u8::from(tmss),
+            version: market | NO_EXPANSION_UNIT,
             ports: [first, second, PadKind::Unplugged].map(Port::new),
         }
+    }
+
+    /// Consoles with TMSS have version 1.
+    pub(crate) fn announce_tmss(&mut self) {
+        self.version |= 1;
     }
 
     pub(crate) fn set_buttons(&mut self, buttons: [Buttons; 2]) {

@@ -1,10 +1,11 @@
-//! KDebug: messages and a stopwatch, through VDP registers that a real console ignores.
+//! KDebug: messages, a stopwatch and a breakpoint, through VDP registers that a real console ignores.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Event;
 use crate::clock::MCLK_PER_CPU_CYCLE;
 
+pub(crate) const BREAKPOINT_REGISTER: u8 = 0x1D;
 const MESSAGE_REGISTER: u8 = 0x1E;
 const TIMER_REGISTER: u8 = 0x1F;
 const TIMER_START: u8 = 0x80;

@@ -18,11 +18,14 @@
 //! ```
 
 mod access;
+mod auditor;
 mod bus;
 mod cartridge;
+mod chip;
 mod clock;
 mod cpu;
 mod event;
+mod hazard;
 mod io;
 mod kdebug;
 mod machine;
@@ -38,13 +41,17 @@ mod sound;
 mod vdp;
 
 pub use access::Access;
+pub use bus::Dma;
 pub use cartridge::{LoadError, Mapping};
+pub use chip::Chip;
 pub use event::{Event, Fault, FaultKind};
+pub use hazard::{Hazard, HazardKind};
 pub use machine::{CallError, Machine, SnapshotError, Step, StepKind};
 pub use observer::{Breakpoints, Coverage, Hit};
-pub use options::Options;
+pub use options::{Options, RamFill};
 pub use pad::{Buttons, PadKind};
 pub use picture::Picture;
 pub use region::Region;
-pub use registers::Registers;
+pub use registers::{Registers, Z80Registers};
 pub use sound::SAMPLE_RATE_HZ;
+pub use vdp::{BeamPosition, DmaKind};

@@ -1,12 +1,15 @@
 //! The console as its users see it.
 
+mod hazards;
+mod inspecting;
 mod observing;
 mod port_wait;
 mod scheduler;
 mod snapshot;
 mod step;
 
-use crate::bus::Bus;
+use crate::auditor::Auditor;
+use crate::bus::{Bus, is_z80_ram};
 use crate::cartridge::Cartridge;
 use crate::cpu::Cpu;
 use crate::cpu::exact::Exact;
@@ -16,9 +19,6 @@ use crate::observer::Observer;
 use crate::{Buttons, Event, LoadError, Mapping, Options, PadKind, Picture, Region, Registers};
 pub use snapshot::SnapshotError;
 pub use step::{CallError, Step, StepKind};
-
-/// The Z80's 8 KiB, twice over.
-const Z80_RAM: std::ops::Range<u32> = 0xA0_0000..0xA0_4000;
 
 /// A Sega Genesis with a cartridge in it.
 ///
@@ -33,6 +33,7 @@ pub struct Machine {
     code: Code,
     shortcuts: bool,
     observer: Observer,
+    auditor: Option<Box<Auditor>>,
     /// Which of the picture and the sound are being made, while a frame is under way.
     output: Option<scheduler::Output>,
 }
@@ -54,6 +55,7 @@ impl Machine {
             exact: Exact::default(),
             shortcuts: options.shortcuts,
             observer: Observer::default(),
+            auditor: None,
             output: None,
         };
         machine.reset_cpu();
@@ -143,9 +145,7 @@ impl Machine {
     /// would appear, Z80 RAM or work RAM.
     pub fn is_memory(&self, address: u32) -> bool {
         let address = address & ADDRESS_MASK;
-        is_ram(address)
-            || Z80_RAM.contains(&address)
-            || self.bus.memory.cartridge.is_memory(address)
+        is_ram(address) || is_z80_ram(address) || self.bus.memory.cartridge.is_memory(address)
     }
 
     /// The byte of ROM, save RAM, Z80 RAM or work RAM at a 68000 address. Anywhere else gives 0.
@@ -153,7 +153,7 @@ impl Machine {
     pub fn peek(&self, address: u32) -> u8 {
         self.bus.memory.byte(address).unwrap_or_else(|| {
             let z80_ram = self.bus.sound.ram();
-            if Z80_RAM.contains(&(address & ADDRESS_MASK)) {
+            if is_z80_ram(address & ADDRESS_MASK) {
                 z80_ram[address as usize % z80_ram.len()]
             } else {
                 0
@@ -167,13 +167,20 @@ impl Machine {
         let address = address & ADDRESS_MASK;
         let memory = &mut self.bus.memory;
         if is_ram(address) {
-            memory.write_byte(address, value);
-        } else if Z80_RAM.contains(&address) {
+            self.poke_ram(address, value);
+        } else if is_z80_ram(address) {
             self.bus.run_z80();
             let z80_ram = self.bus.sound.ram_mut();
             z80_ram[address as usize % z80_ram.len()] = value;
         } else if memory.cartridge.poke(address, value) {
             self.code = Code::new(memory);
+        }
+    }
+
+    fn poke_ram(&mut self, address: u32, value: u8) {
+        self.bus.memory.write_byte(address, value);
+        if let Some(auditor) = &mut self.auditor {
+            auditor.note_poke(address, self.observer.watch_with_traps());
         }
     }
 

@@ -70,11 +70,13 @@ impl Memory {
         Some(u16::from_be_bytes([self.byte(address)?, self.byte(address.wrapping_add(1))?]))
     }
 
-    pub(crate) fn write_byte(&mut self, address: u32, value: u8) {
-        match self.aligned_mut(address) {
-            Some(byte) => *byte = [value],
-            None => self.cartridge.write(address, value),
-        }
+    /// Returns whether anything but ROM is there.
+    pub(crate) fn write_byte(&mut self, address: u32, value: u8) -> bool {
+        let Some(byte) = self.aligned_mut(address) else {
+            return self.cartridge.write(address, value);
+        };
+        *byte = [value];
+        true
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub(crate) use access_log::AccessLog;
 pub use breakpoints::{Breakpoints, Hit};
-pub(crate) use breakpoints::{READ, WRITTEN, Watch};
+pub(crate) use breakpoints::{READ_AS_DATA, UNKNOWN, USED_AS_STACK, WRITTEN_AS_DATA, Watch};
 pub use coverage::Coverage;
 
 use crate::memory::ADDRESS_MASK;
@@ -20,6 +20,8 @@ pub(crate) struct Observer {
     pub(crate) coverage: Option<Coverage>,
     /// Those that have not been reported yet, oldest first.
     pub(crate) hits: VecDeque<Hit>,
+    /// The auditor must see every instruction.
+    pub(crate) is_stepping: bool,
     /// The address and cycle of the last stop before an instruction, so that it is not made twice.
     last_stop: Option<(u32, u64)>,
 }
@@ -31,6 +33,31 @@ impl Clone for Observer {
 }
 
 impl Observer {
+    pub(crate) fn set_breakpoints(&mut self, breakpoints: &Breakpoints) {
+        let Breakpoints { executed, read, written, .. } = breakpoints;
+        let trapping = self.watch.take().filter(|watch| watch.has_traps);
+        if trapping.is_some() || !(executed.is_empty() && read.is_empty() && written.is_empty()) {
+            let mut watch = Watch::new(breakpoints);
+            trapping.inspect(|old| watch.copy_traps(old));
+            self.watch = Some(Arc::new(watch));
+        }
+    }
+
+    pub(crate) fn clear_traps(&mut self) {
+        self.is_stepping = false;
+        if let Some(old) = self.watch.take_if(|watch| watch.has_traps) {
+            self.set_breakpoints(&old.breakpoints);
+        }
+    }
+
+    pub(crate) fn watch_with_traps(&mut self) -> &mut Arc<Watch> {
+        let watch = self.watch.get_or_insert_with(|| Arc::new(Watch::new(&Breakpoints::default())));
+        if !watch.has_traps {
+            Arc::make_mut(watch).has_traps = true;
+        }
+        watch
+    }
+
     /// Notes that the instruction at `pc` is executed.
     #[inline(always)]
     pub(crate) fn cover(&mut self, pc: u32) {

@@ -12,6 +12,8 @@ pub struct Options {
     pub mapping: Option<Mapping>,
     /// What save RAM holds before it is first written: $FF by default.
     pub sram_fill: u8,
+    /// What work RAM and Z80 RAM hold at power-on: zeros by default.
+    pub ram_fill: RamFill,
     /// What is plugged into the two ports: 3-button pads by default.
     pub pads: [PadKind; 2],
     /// Builds a later console, which needs `SEGA` in the header, and locks up if the VDP is used
@@ -27,9 +29,35 @@ impl Default for Options {
             region: None,
             mapping: None,
             sram_fill: 0xFF,
+            ram_fill: RamFill::Byte(0),
             pads: [PadKind::ThreeButton; 2],
             tmss: false,
             shortcuts: true,
         }
+    }
+}
+
+/// What RAM holds at power-on. On a console that is anything, and a game must not depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RamFill {
+    /// This value in every byte.
+    Byte(u8),
+    /// Random bytes, which are the same in every run and release.
+    Noise {
+        /// Picks the bytes.
+        seed: u64,
+    },
+}
+
+impl RamFill {
+    pub(crate) fn bytes(self) -> impl Iterator<Item = u8> {
+        (0_u64..).map(move |index| match self {
+            Self::Byte(value) => value,
+            Self::Noise { seed } => {
+                // A CRC is linear, and the multiplication hides that.
+                let hash = crc32fast::hash([seed, index].map(u64::to_be_bytes).as_flattened());
+                (hash.wrapping_mul(0x9E37_79B1) >> 24) as u8
+            }
+        })
     }
 }

@@ -10,9 +10,12 @@ mod tests;
 mod ym2612;
 mod z80;
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use address_space::{Devices, LOCK_UP_CYCLES, RAM_BYTES, Z80Bus};
+use crate::registers::Z80Registers;
+use address_space::{Devices, INCIDENT_CYCLES, RAM_BYTES, Z80Bus};
 use z80::Z80;
 
 /// Stereo samples a second in the console's sound output.
@@ -35,12 +38,21 @@ pub(crate) trait MainBus {
     }
 }
 
-/// An access by the Z80 that freezes a console. Here it runs on.
+/// What an instruction of the Z80 did that must be reported.
 #[derive(Clone, Copy)]
-pub(crate) struct Z80LockUp {
-    pub(crate) pc: u16,
-    /// The Z80's own address or, for its window, the 68000's.
-    pub(crate) address: u32,
+pub(crate) enum Incident {
+    /// An access that freezes a console; here it runs on. The address is the Z80's own or, for its
+    /// window, the 68000's.
+    LockUp {
+        address: u32,
+    },
+    RushedYm {
+        register: u16,
+    },
+    /// It changed a byte that is being watched.
+    ChangedRam {
+        address: u32,
+    },
 }
 
 /// The board. Call [`SoundBoard::run_until`] before anything that reads or changes it.
@@ -58,7 +70,10 @@ pub(crate) struct SoundBoard {
     #[serde(skip)]
     shortcuts: bool,
     #[serde(skip)]
-    lock_up: Option<Z80LockUp>,
+    watched_ram: Vec<Range<u32>>,
+    /// With the addresses of their instructions, until the bus takes them.
+    #[serde(skip)]
+    pub(crate) incidents: Vec<(u16, Incident)>,
 }
 
 impl SoundBoard {
@@ -73,7 +88,8 @@ impl SoundBoard {
             reset_held: false,
             master_clock_hz,
             shortcuts,
-            lock_up: None,
+            watched_ram: Vec::new(),
+            incidents: Vec::new(),
         };
         board.reset(0);
         board
@@ -101,25 +117,60 @@ impl SoundBoard {
             self.z80.resume_at(
                 self.z80.cycle().max(limit.saturating_sub(MAX_BACKLOG_MCLK / MCLK_PER_Z80_CYCLE)),
             );
-            self.run_z80(limit, main);
+            match self.watched_ram.is_empty() {
+                true => self.run_z80(limit, main),
+                false => self.step_z80(limit, main),
+            }
         }
         self.synced_cycle = limit;
     }
 
-    /// An access that locks up ends a run at once, so that we know its instruction.
+    /// An incident ends a run at once, so that we know its instruction.
     fn run_z80(&mut self, limit: u64, main: &mut dyn MainBus) {
         loop {
             let mut bus = Z80Bus::new(&mut self.devices, main);
             self.z80.run(&mut bus, limit, self.interrupt_end_cycle, self.shortcuts);
-            let Some(address) = bus.lock_up_address else { return };
-            self.z80.resume_at(self.z80.cycle() - LOCK_UP_CYCLES);
-            self.lock_up.get_or_insert(Z80LockUp { pc: self.z80.instruction_pc(), address });
+            let Some(incident) = bus.incident else { return };
+            self.z80.resume_at(self.z80.cycle() - INCIDENT_CYCLES);
+            self.incidents.push((self.z80.instruction_pc(), incident));
         }
     }
 
-    /// The first lock-up since this was last asked.
-    pub(crate) fn take_lock_up(&mut self) -> Option<Z80LockUp> {
-        self.lock_up.take()
+    /// Looks at the watched RAM after each instruction, which leaves the Z80's own writes fast.
+    #[cold]
+    fn step_z80(&mut self, limit: u64, main: &mut dyn MainBus) {
+        let mut old = self.devices.ram;
+        while self.z80.cycle() < limit {
+            self.run_z80(self.z80.cycle() + 1, main);
+            let new = &self.devices.ram;
+            let mut watched = self.watched_ram.iter().cloned().flatten();
+            if let Some(address) = watched.find(|&at| old[at as usize] != new[at as usize]) {
+                self.incidents.push((self.z80.instruction_pc(), Incident::ChangedRam { address }));
+                old = *new;
+            }
+        }
+    }
+
+    /// Says which incidents to look for besides lock-ups. Snapshots leave this out.
+    pub(crate) fn observe(&mut self, ym_pace: bool, mut ram: Vec<Range<u32>>) {
+        let pacing = &mut self.devices.ym_pacing;
+        *pacing = ym_pace.then(|| pacing.take().unwrap_or_default());
+        ram.iter_mut().for_each(|range| range.end = range.end.min(RAM_BYTES as u32));
+        self.watched_ram = ram;
+    }
+
+    /// Follows a write by the 68000.
+    pub(crate) fn take_rushed_register(&mut self) -> Option<u16> {
+        self.devices.take_rushed_register()
+    }
+
+    pub(crate) fn z80_registers(&self) -> Z80Registers {
+        Z80Registers {
+            bank_address: self.devices.bank_address(),
+            bus_requested: self.bus_requested,
+            reset_held: self.reset_held,
+            ..self.z80.shown_registers()
+        }
     }
 
     /// How long the Z80 has kept the 68000 off its bus since this was last asked.

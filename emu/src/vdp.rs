@@ -8,6 +8,7 @@
 mod beam;
 mod dma;
 mod fifo;
+mod inspection;
 mod interrupts;
 mod memory;
 mod pattern;
@@ -21,13 +22,17 @@ mod sprites;
 use serde::{Deserialize, Serialize};
 
 use crate::picture::Picture;
+pub use beam::BeamPosition;
 use beam::{Beam, Phase};
 use dma::Dma;
 pub(crate) use dma::DmaSource;
 use fifo::Fifo;
+pub(crate) use inspection::Store;
 use interrupts::Interrupts;
 use memory::Memory;
 use ports::Command;
+pub(crate) use ports::STATUS_OPEN_BITS;
+pub use registers::DmaKind;
 use registers::Registers;
 use render::Canvas;
 use sprites::{SpriteFlags, SpriteList};

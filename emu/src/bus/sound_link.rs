@@ -7,11 +7,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Bus, COUNTER_PORTS, Device, LockUp, PSG_PORTS, on_both_halves};
+use crate::chip::Chip;
 use crate::clock::MCLK_PER_CPU_CYCLE;
 use crate::event::{Event, Fault, FaultKind};
+use crate::hazard::{Hazard, HazardKind};
 use crate::memory::{Memory, is_ram};
+use crate::observer::Hit;
 use crate::registers::Registers;
-use crate::sound::{MainBus, Z80LockUp};
+use crate::sound::{Incident, MainBus};
 use crate::vdp::Vdp;
 
 const MCLK_PER_LINE: u64 = 3420;
@@ -79,23 +82,39 @@ impl Bus {
         if stolen_mclk > 0 {
             self.sound_link.shares_bus_until_mclk = now_mclk + SHARED_BUS_MEMORY_MCLK;
             self.stall(stolen_mclk);
-            if let Some(lock_up) = self.sound.take_lock_up() {
-                self.report_z80_lock_up(lock_up);
-            }
+        }
+        if !self.sound.incidents.is_empty() {
+            self.report_z80_incidents();
         }
         now_mclk
     }
 
     #[cold]
-    fn report_z80_lock_up(&mut self, Z80LockUp { pc, address }: Z80LockUp) {
-        self.events.push(Event::Fault(Fault {
-            kind: FaultKind::LockUp,
-            pc: pc.into(),
-            address: Some(address),
-            frame: self.frame(),
-            registers: Registers::default(),
-            on_z80: true,
-        }));
+    fn report_z80_incidents(&mut self) {
+        let (mut has_locked_up, on_z80) = (false, true);
+        for (pc, incident) in std::mem::take(&mut self.sound.incidents) {
+            let pc = u32::from(pc);
+            match incident {
+                Incident::LockUp { .. } if std::mem::replace(&mut has_locked_up, true) => {}
+                Incident::LockUp { address } => self.events.push(Event::Fault(Fault {
+                    kind: FaultKind::LockUp,
+                    pc,
+                    address: Some(address),
+                    frame: self.frame(),
+                    registers: Registers::default(),
+                    on_z80,
+                })),
+                Incident::RushedYm { register } => {
+                    self.report(Hazard {
+                        on_z80,
+                        ..Hazard::new(HazardKind::YmBusy, pc, register.into())
+                    });
+                }
+                Incident::ChangedRam { address } => {
+                    self.stop_at(Hit::ChipWrite { pc, on_z80, chip: Chip::Z80Ram, address });
+                }
+            }
+        }
     }
 
     /// Comes before a VDP access, and returns its time.
@@ -144,6 +163,9 @@ impl Bus {
     pub(super) fn write_z80_space(&mut self, address: u32, value: u8) -> Result<(), LockUp> {
         if let Some(now_mclk) = self.enter_z80_space(address)? {
             self.sound.write(address as u16, value, now_mclk);
+            if self.monitor.is_some() {
+                self.note_z80_space_write(address);
+            }
         }
         Ok(())
     }
@@ -152,6 +174,7 @@ impl Bus {
     fn enter_z80_space(&mut self, address: u32) -> Result<Option<u64>, LockUp> {
         let now_mclk = self.run_z80();
         if !self.sound.bus_granted() {
+            self.report_access(HazardKind::Z80Bus, address);
             return Ok(None);
         }
         self.stall(MCLK_PER_CPU_CYCLE);
@@ -213,7 +236,7 @@ impl MainBus for Z80Window<'_> {
                 let now_mclk = self.enter_vdp(now_mclk);
                 self.vdp.write(port, on_both_halves(value), now_mclk, self.memory);
             }
-            _ => self.memory.write_byte(address, value),
+            _ => _ = self.memory.write_byte(address, value),
         }
     }
 }

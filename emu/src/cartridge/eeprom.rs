@@ -78,9 +78,11 @@ impl Eeprom {
         (address == self.output_address()).then_some(u8::from(level) << self.board.data_out.bit)
     }
 
-    pub(super) fn write(&mut self, address: u32, value: u8) {
-        let clock = self.board.clock.level(address, value).unwrap_or(self.clock);
-        let data = self.board.data_in.level(address, value).unwrap_or(self.data);
+    /// Returns whether either of its lines is at `address`.
+    pub(super) fn write(&mut self, address: u32, value: u8) -> bool {
+        let levels =
+            (self.board.clock.level(address, value), self.board.data_in.level(address, value));
+        let (clock, data) = (levels.0.unwrap_or(self.clock), levels.1.unwrap_or(self.data));
         match (self.clock, clock) {
             // Data that falls while the clock is high starts a command, and data that rises ends it.
             (true, true) if data != self.data => {
@@ -93,6 +95,7 @@ impl Eeprom {
             _ => {}
         }
         (self.clock, self.data) = (clock, data);
+        levels != (None, None)
     }
 
     fn take_bit(&mut self, data: bool) {

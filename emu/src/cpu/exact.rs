@@ -77,6 +77,11 @@ impl Exact {
         });
     }
 
+    /// Whether the last step ended in the handler of an interrupt or another exception.
+    pub(crate) fn took_exception(&self) -> bool {
+        self.core.last_exception_vector.is_some()
+    }
+
     #[inline]
     fn step(
         &mut self,
@@ -86,6 +91,7 @@ impl Exact {
         run: impl FnOnce(&mut CpuCore, &mut Port) -> u64,
     ) {
         let start_cycle = bus.clock.cycle;
+        bus.instruction_pc = cpu.pc;
         self.load(cpu, &bus.memory);
         let open_bus = self.core.prefetch_queue[1];
         let mut port = Port {

@@ -22,7 +22,7 @@ use mdspiral_jit::m68k::{Instruction, Operand, Operation};
 
 use super::{Cpu, TRACE};
 use crate::bus::Bus;
-use crate::observer::{Observer, READ, WRITTEN, Watch};
+use crate::observer::{Observer, Watch};
 use code::Block;
 pub(crate) use code::Code;
 use handlers::Flow;
@@ -52,6 +52,11 @@ pub(crate) fn run(cpu: &mut Cpu, bus: &mut Bus, code: &Code, observer: &mut Obse
     };
     bus.clock.cycle += u64::from(allowance.abs_diff(budget));
     exit
+}
+
+/// The instruction at `pc`, wherever that is.
+pub(crate) fn decode(pc: u32, memory: &crate::memory::Memory) -> Instruction {
+    decoder::Decoder::decode(decoder::Source::around(pc, memory), pc).0
 }
 
 /// Runs a block until it is left or `budget` is overdrawn.
@@ -108,12 +113,12 @@ fn may_hit(watch: &Watch, cpu: &Cpu, instruction: &Instruction) -> bool {
     // The source may step a register that the destination uses.
     let mut stepped = cpu.clone();
     stepped.step_past(source);
-    let touches = |cpu: &Cpu, operand: &Operand, kinds| {
-        operand.in_memory().map(|address| cpu.locate(address)).is_some_and(|start| {
+    let touches = |cpu: &Cpu, operand: &Operand, reads, writes| {
+        operand.in_memory().is_some_and(|address| {
+            let (start, kinds) = (cpu.locate(address), Watch::mask(address, reads, writes));
             (0..longs).any(|long| watch.near(start.wrapping_add(4 * long)) & kinds != 0)
         })
     };
-    let destination_kinds =
-        u8::from(operation.reads_destination()) * READ + u8::from(operation.stores()) * WRITTEN;
-    touches(cpu, source, READ) || touches(&stepped, destination, destination_kinds)
+    touches(cpu, source, true, false)
+        || touches(&stepped, destination, operation.reads_destination(), operation.stores())
 }

@@ -1,20 +1,16 @@
 //! Breakpoints and coverage.
 
-use std::sync::Arc;
-
 use super::Machine;
 use super::scheduler::Pace;
-use crate::observer::Watch;
 use crate::{Breakpoints, Coverage, Hit, Picture};
 
 impl Machine {
     /// Replaces the breakpoints. Clones keep them, and saved snapshots do not.
     pub fn set_breakpoints(&mut self, breakpoints: &Breakpoints) {
-        let watch = &mut self.observer.watch;
-        if watch.as_ref().is_none_or(|watch| watch.breakpoints != *breakpoints) {
-            *watch =
-                (*breakpoints != Breakpoints::default()).then(|| Arc::new(Watch::new(breakpoints)));
+        if self.observer.watch.as_ref().is_none_or(|watch| watch.breakpoints != *breakpoints) {
+            self.observer.set_breakpoints(breakpoints);
         }
+        self.change_monitor(|monitor| monitor.breakpoints.clone_from(breakpoints));
     }
 
     /// As [`Machine::run_frame_into`], but stops at a breakpoint. `None` says that the frame has ended.
@@ -28,7 +24,7 @@ impl Machine {
         samples: Option<&mut Vec<[i16; 2]>>,
     ) -> Option<Hit> {
         self.begin_output(picture.as_deref_mut(), samples.is_some());
-        while self.observer.hits.is_empty() {
+        while !self.has_hits() {
             if self.is_frame_due() {
                 self.finish_frame(picture, samples);
                 break;
@@ -36,6 +32,20 @@ impl Machine {
             self.advance(Pace::Free);
         }
         self.observer.hits.pop_front()
+    }
+
+    #[inline]
+    fn has_hits(&mut self) -> bool {
+        if let Some(monitor) = &mut self.bus.monitor {
+            self.observer.hits.extend(monitor.hits.drain(..));
+        }
+        !self.observer.hits.is_empty()
+    }
+
+    pub(super) fn clear_hits(&mut self) {
+        if self.has_hits() {
+            self.observer.hits.clear();
+        }
     }
 
     /// From now on adds the instructions that run to `coverage`, or stops doing so.

@@ -65,6 +65,7 @@ impl Machine {
         let now_mclk = self.bus.run_z80();
         self.bus.sound.end_frame(now_mclk, samples);
         self.bus.schedule_z80_interrupt();
+        self.bus.check_sprite_list();
         self.bus.frames_finished += 1;
         if self.output.take().is_some_and(|output| output.has_picture) {
             let finished = self.bus.vdp.end_picture();
@@ -90,7 +91,7 @@ impl Machine {
             bus.clock.cycle = bus.deadline_cycle;
             return StepKind::Wait;
         }
-        let may_hurry = is_free && self.shortcuts;
+        let may_hurry = is_free && self.shortcuts && !observer.is_stepping;
         if may_hurry
             && !interrupt_deferred
             && fast::run(cpu, bus, code, observer) == fast::Exit::ToScheduler
@@ -117,6 +118,7 @@ impl Machine {
     pub(super) fn run_exactly(&mut self, interrupt_level: Option<u8>, pace: Pace) {
         let Self { cpu, bus, exact, observer, .. } = self;
         let (pc, mut own_log) = (cpu.pc, None);
+        let before = self.auditor.is_some().then(|| (cpu.clone(), bus.clock.cycle));
         let mut log = match pace {
             Pace::Single(log) => Some(log),
             Pace::Free => observer.access_log().map(|log| own_log.insert(log)),
@@ -128,9 +130,12 @@ impl Machine {
         }
         if let Some(log) = log {
             log.finish(opcode.flatten(), pc, cpu.pc);
+            if let Some(before) = &before {
+                self.audit(before, log);
+            }
         }
         if let Some(log) = &own_log {
-            observer.review(pc, log);
+            self.observer.review(pc, log);
         }
     }
 }

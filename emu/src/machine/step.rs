@@ -71,7 +71,7 @@ impl Machine {
         if picture.is_some() || samples.is_some() {
             self.begin_output(picture.as_deref_mut(), samples.is_some());
         }
-        self.observer.hits.clear();
+        self.clear_hits();
         let (pc, start_cycles) = (self.cpu.pc & ADDRESS_MASK, self.cpu_cycles());
         let mut accesses = AccessLog::default();
         let kind = if self.is_frame_due() {
@@ -100,7 +100,7 @@ impl Machine {
         let stack_pointer = self.cpu.registers[STACK_POINTER].wrapping_sub(4);
         self.cpu.registers[STACK_POINTER] = stack_pointer;
         for (offset, byte) in (0..).zip(RETURN_ADDRESS.to_be_bytes()) {
-            self.bus.memory.write_byte(stack_pointer.wrapping_add(offset) & ADDRESS_MASK, byte);
+            self.poke_ram(stack_pointer.wrapping_add(offset) & ADDRESS_MASK, byte);
         }
         self.cpu.set_sr(self.cpu.sr() | INTERRUPT_MASK);
         self.cpu.jump(address);
@@ -116,7 +116,7 @@ impl Machine {
             } else {
                 self.bus.deadline_cycle = self.bus.deadline_cycle.min(overdue_cycle);
                 self.advance(Pace::Free);
-                self.observer.hits.clear();
+                self.clear_hits();
             }
         }
         self.cpu.set_sr(self.cpu.sr() & !INTERRUPT_MASK | caller_mask);

@@ -2,20 +2,33 @@
 
 use std::ops::Range;
 
+use mdspiral_jit::m68k::{Address, Register};
+
 use super::AccessLog;
 use crate::access::{Access, without_mirrors};
+use crate::chip::Chip;
+use crate::hazard::HazardKind;
 use crate::memory::{ADDRESS_MASK, RAM_BYTES, RAM_START, is_ram};
 
-pub(crate) const READ: u8 = 1;
-pub(crate) const WRITTEN: u8 = 2;
+const READ: u8 = 1;
+const WRITTEN: u8 = 2;
 const EXECUTED: u8 = 4;
+// The auditor's traps. They hand an instruction to the exact 68000, and stop nothing.
+/// For an operand that is based on the stack pointer.
+pub(crate) const USED_AS_STACK: u8 = 8;
+/// For any other operand.
+pub(crate) const READ_AS_DATA: u8 = 16;
+pub(crate) const WRITTEN_AS_DATA: u8 = 32;
+/// For every access.
+pub(crate) const UNKNOWN: u8 = 64;
+const TRAPS: u8 = USED_AS_STACK | READ_AS_DATA | WRITTEN_AS_DATA | UNKNOWN;
 /// An access that starts this far before a range can reach into it.
 const REACH_BYTES: u32 = 3;
 
 /// The places at which [`Machine::run_until_hit`](crate::Machine::run_until_hit) stops.
 ///
 /// The top byte of an address is ignored, and any mirror of work RAM stands for all of them. Only
-/// the 68000's accesses to data count: not its fetches, nor DMA, nor the Z80.
+/// the 68000's accesses to data count for `read` and `written`: not its fetches, DMA or the Z80.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Breakpoints {
     /// Stops before the instruction at any of these.
@@ -24,6 +37,13 @@ pub struct Breakpoints {
     pub read: Vec<Range<u32>>,
     /// Stops after an instruction that writes a byte in any of these, even with its old value.
     pub written: Vec<Range<u32>>,
+    /// Stops after an instruction that writes a byte in any of these, or starts a DMA that will.
+    /// The Z80's own writes count if they change the byte, and show when it next catches up.
+    pub chip_written: Vec<(Chip, Range<u32>)>,
+    /// Stops after KDebug's breakpoint, a write to the VDP's register $1D.
+    pub kdebug: bool,
+    /// Stops as soon as a hazard shows, of the kinds that are being checked.
+    pub hazards: bool,
 }
 
 /// Why a run stopped.
@@ -36,17 +56,29 @@ pub enum Hit {
     Read { pc: u32, access: Access },
     /// The instruction at `pc`, or an interrupt before it, has just made this write.
     Write { pc: u32, access: Access },
+    /// The instruction at `pc`, of the 68000 or the Z80, has written to this address of a chip.
+    ChipWrite { pc: u32, on_z80: bool, chip: Chip, address: u32 },
+    /// The instruction at `pc` has asked for a stop through KDebug.
+    KDebug { pc: u32 },
+    /// The instruction at `pc` has turned out to be a hazard.
+    Hazard { pc: u32, kind: HazardKind },
 }
 
 impl Hit {
     /// The 24-bit address of the instruction.
     pub fn pc(&self) -> u32 {
-        let (Self::Execute { pc } | Self::Read { pc, .. } | Self::Write { pc, .. }) = self;
+        let (Self::Execute { pc }
+        | Self::Read { pc, .. }
+        | Self::Write { pc, .. }
+        | Self::ChipWrite { pc, .. }
+        | Self::KDebug { pc }
+        | Self::Hazard { pc, .. }) = self;
         *pc
     }
 }
 
 /// Breakpoints in a form that is quick to ask.
+#[derive(Clone)]
 pub(crate) struct Watch {
     pub(crate) breakpoints: Breakpoints,
     /// Sorted, and without mirrors.
@@ -58,6 +90,7 @@ pub(crate) struct Watch {
     pub(crate) ram: Box<[u8; RAM_BYTES]>,
     /// The same for each 64 KiB of what is not RAM.
     pub(crate) pages: [u8; 256],
+    pub(super) has_traps: bool,
 }
 
 impl Watch {
@@ -82,12 +115,53 @@ impl Watch {
                 }
             }
         }
-        Self { breakpoints: breakpoints.clone(), executed, read, written, ram, pages }
+        Self {
+            breakpoints: breakpoints.clone(),
+            executed,
+            read,
+            written,
+            ram,
+            pages,
+            has_traps: false,
+        }
+    }
+
+    /// The bits of `ram` and `pages` that concern an operand at `address`.
+    #[inline]
+    pub(crate) fn mask(address: &Address, reads: bool, writes: bool) -> u8 {
+        let (read, written) = match address.base {
+            Some(Register::STACK_POINTER) => (READ | USED_AS_STACK, WRITTEN | USED_AS_STACK),
+            _ => (READ | READ_AS_DATA, WRITTEN | WRITTEN_AS_DATA),
+        };
+        UNKNOWN | if reads { read } else { 0 } | if writes { written } else { 0 }
+    }
+
+    pub(super) fn copy_traps(&mut self, from: &Self) {
+        let own = self.ram.iter_mut().chain(&mut self.pages);
+        own.zip(from.ram.iter().chain(&from.pages)).for_each(|(own, old)| *own |= old & TRAPS);
+        self.has_traps = from.has_traps;
+    }
+
+    pub(crate) fn trap_all_ram(&mut self, traps: u8) {
+        self.ram.iter_mut().for_each(|kinds| *kinds |= traps);
+    }
+
+    /// Sets `traps` in each 64 KiB below RAM whose first address `is_meant`.
+    pub(crate) fn trap_pages(&mut self, traps: u8, is_meant: impl Fn(u32) -> bool) {
+        for page in (0..RAM_START >> 16).filter(|page| is_meant(page << 16)) {
+            self.pages[page as usize] |= traps;
+        }
+    }
+
+    /// Replaces the traps within `mask` at an address of RAM.
+    pub(crate) fn set_traps(&mut self, address: u32, mask: u8, traps: u8) {
+        let kinds = &mut self.ram[usize::from(address as u16)];
+        *kinds = *kinds & !mask | traps;
     }
 
     #[inline]
     pub(crate) fn has_ranges(&self) -> bool {
-        !self.read.is_empty() || !self.written.is_empty()
+        !self.read.is_empty() || !self.written.is_empty() || self.has_traps
     }
 
     #[inline]

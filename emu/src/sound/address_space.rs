@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::psg::Psg;
 use super::synthesizer::{FmEvent, Synthesizer};
 use super::ym2612::Ym2612;
+use super::ym2612::pacing::Pacing;
 use super::z80::{Bus, FLOATING_BUS};
-use super::{MAX_BACKLOG_MCLK, MCLK_PER_Z80_CYCLE, MainBus};
+use super::{Incident, MAX_BACKLOG_MCLK, MCLK_PER_Z80_CYCLE, MainBus};
 
 pub(super) const RAM_BYTES: usize = 0x2000;
 
@@ -29,7 +30,7 @@ const BANK_BITS: u32 = 9;
 const Z80_WAIT_CYCLES: u64 = 3;
 const STOLEN_MCLK: u32 = 11 * 7;
 /// A wait that is longer than any run of the Z80.
-pub(super) const LOCK_UP_CYCLES: u64 = 1 << 32;
+pub(super) const INCIDENT_CYCLES: u64 = 1 << 32;
 
 /// What both processors can reach.
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,6 +45,9 @@ pub(super) struct Devices {
     pub(super) synthesizer: Option<Box<Synthesizer>>,
     pub(super) stolen_mclk: u32,
     pub(super) main_bus_free_mclk: u64,
+    /// Present while someone checks it.
+    #[serde(skip)]
+    pub(super) ym_pacing: Option<Pacing>,
 }
 
 impl Default for Devices {
@@ -57,6 +61,7 @@ impl Default for Devices {
             synthesizer: None,
             stolen_mclk: 0,
             main_bus_free_mclk: 0,
+            ym_pacing: None,
         }
     }
 }
@@ -75,6 +80,9 @@ impl Devices {
         match address % WINDOW {
             ..YM2612 => self.ram[usize::from(address) % RAM_BYTES] = value,
             YM2612..BANK_REGISTER => {
+                if let Some(pacing) = &mut self.ym_pacing {
+                    pacing.write(address, self.ym2612.selected, now_mclk);
+                }
                 if let Some(register) = self.ym2612.write(address, value, now_mclk) {
                     self.log_fm(FmEvent::Write { register, value }, now_mclk);
                 }
@@ -84,6 +92,15 @@ impl Devices {
             }
             _ => {}
         }
+    }
+
+    #[inline]
+    pub(super) fn take_rushed_register(&mut self) -> Option<u16> {
+        self.ym_pacing.as_mut()?.rushed_register.take()
+    }
+
+    pub(super) fn bank_address(&self) -> u32 {
+        u32::from(self.bank) % (1 << BANK_BITS) * u32::from(WINDOW)
     }
 
     pub(super) fn write_psg(&mut self, value: u8, now_mclk: u64) {
@@ -118,78 +135,82 @@ pub(super) struct Z80Bus<'a> {
     devices: &'a mut Devices,
     main: &'a mut dyn MainBus,
     steady_until: u64,
-    /// Once this is set, the Z80's time is `LOCK_UP_CYCLES` ahead.
-    pub(super) lock_up_address: Option<u32>,
+    /// Once this is set, the Z80's time is `INCIDENT_CYCLES` ahead.
+    pub(super) incident: Option<Incident>,
 }
 
 impl<'a> Z80Bus<'a> {
     pub(super) fn new(devices: &'a mut Devices, main: &'a mut dyn MainBus) -> Self {
-        Z80Bus { devices, main, steady_until: u64::MAX, lock_up_address: None }
+        Z80Bus { devices, main, steady_until: u64::MAX, incident: None }
+    }
+
+    /// How far an incident has put the Z80's time ahead. The devices must not see that.
+    #[inline(always)]
+    fn lead_cycles(&self) -> u64 {
+        if self.incident.is_some() { INCIDENT_CYCLES } else { 0 }
     }
 
     /// Returns the value, and the cycle after any wait.
     #[cold]
     #[inline(never)]
     fn read_device(&mut self, address: u16, cycle: u64) -> (u8, u64) {
-        if address >= VDP {
-            let cycle = self.borrow_main_bus(cycle);
-            if self.locks_up(address, false) {
-                return (FLOATING_BUS, self.note_lock_up(address, cycle));
+        let mut cycle = cycle - self.lead_cycles();
+        let value = if address >= VDP {
+            cycle = self.borrow_main_bus(cycle);
+            match self.locks_up(address, false) {
+                true => FLOATING_BUS,
+                false => self.main.read(self.main_address(address), cycle * MCLK_PER_Z80_CYCLE),
             }
-            return (self.main.read(self.main_address(address), cycle * MCLK_PER_Z80_CYCLE), cycle);
-        }
-        let now_mclk = cycle * MCLK_PER_Z80_CYCLE;
-        let change_mclk = self.devices.ym2612.next_status_change_mclk(now_mclk);
-        self.steady_until = self.steady_until.min(change_mclk / MCLK_PER_Z80_CYCLE);
-        (self.devices.read(address, now_mclk), cycle)
+        } else {
+            let now_mclk = cycle * MCLK_PER_Z80_CYCLE;
+            let change_mclk = self.devices.ym2612.next_status_change_mclk(now_mclk);
+            self.steady_until = self.steady_until.min(change_mclk / MCLK_PER_Z80_CYCLE);
+            self.devices.read(address, now_mclk)
+        };
+        (value, cycle + self.lead_cycles())
     }
 
     /// Returns the cycle after any wait.
     #[cold]
     #[inline(never)]
     fn write_device(&mut self, address: u16, value: u8, cycle: u64) -> u64 {
+        let mut cycle = cycle - self.lead_cycles();
         if address >= VDP {
-            return self.write_main_bus(address, value, cycle);
-        }
-        self.steady_until = 0;
-        // The chips must not see the time that a lock-up has added.
-        if self.lock_up_address.is_none() {
+            cycle = self.write_main_bus(address, value, cycle);
+        } else {
+            self.steady_until = 0;
             self.devices.write(address, value, cycle * MCLK_PER_Z80_CYCLE);
+            if let Some(register) = self.devices.take_rushed_register() {
+                self.incident.get_or_insert(Incident::RushedYm { register });
+            }
         }
-        cycle
+        cycle + self.lead_cycles()
     }
 
     #[inline(never)]
     fn write_main_bus(&mut self, address: u16, value: u8, cycle: u64) -> u64 {
         let cycle = self.borrow_main_bus(cycle);
-        if self.locks_up(address, true) {
-            return self.note_lock_up(address, cycle);
-        }
-        if PSG_PORTS.contains(&self.main_address(address)) {
-            self.devices.write_psg(value, cycle * MCLK_PER_Z80_CYCLE);
-        } else {
-            self.main.write(self.main_address(address), value, cycle * MCLK_PER_Z80_CYCLE);
+        match self.main_address(address) {
+            _ if self.locks_up(address, true) => {}
+            port if PSG_PORTS.contains(&port) => {
+                self.devices.write_psg(value, cycle * MCLK_PER_Z80_CYCLE);
+            }
+            address => self.main.write(address, value, cycle * MCLK_PER_Z80_CYCLE),
         }
         cycle
     }
 
-    /// After a lock-up, the rest of that instruction reaches nothing either.
+    /// Notes the incident, if so.
     #[inline]
-    fn locks_up(&self, address: u16, is_write: bool) -> bool {
-        let address = self.main_address(address);
-        self.lock_up_address.is_some()
-            || address >= ALWAYS_ANSWERED_END && self.main.locks_up(address, is_write)
-    }
-
-    /// Returns the cycle after the wait.
-    #[cold]
-    fn note_lock_up(&mut self, address: u16, cycle: u64) -> u64 {
-        if self.lock_up_address.is_some() {
-            return cycle;
+    fn locks_up(&mut self, address: u16, is_write: bool) -> bool {
+        let main_address = self.main_address(address);
+        let locks_up =
+            main_address >= ALWAYS_ANSWERED_END && self.main.locks_up(main_address, is_write);
+        if locks_up {
+            let address = if address < WINDOW { address.into() } else { main_address };
+            self.incident.get_or_insert(Incident::LockUp { address });
         }
-        let shown = if address < WINDOW { address.into() } else { self.main_address(address) };
-        self.lock_up_address = Some(shown);
-        cycle + LOCK_UP_CYCLES
+        locks_up
     }
 
     /// Returns the cycle at which the Z80 has the bus.
@@ -202,10 +223,7 @@ impl<'a> Z80Bus<'a> {
 
     fn main_address(&self, address: u16) -> u32 {
         match address.checked_sub(WINDOW) {
-            Some(offset) => {
-                u32::from(self.devices.bank) % (1 << BANK_BITS) * u32::from(WINDOW)
-                    + u32::from(offset)
-            }
+            Some(offset) => self.devices.bank_address() + u32::from(offset),
             None => VDP_ON_MAIN_BUS + u32::from(address - VDP),
         }
     }

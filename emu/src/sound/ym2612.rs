@@ -1,5 +1,6 @@
 //! The YM2612 as a program sees it: ports, registers, timers and status.
 
+pub(super) mod pacing;
 pub(super) mod registers;
 pub(super) mod timers;
 
@@ -25,7 +26,7 @@ pub(super) struct Ym2612 {
     pub(super) registers: Registers,
     pub(super) timers: Timers,
     /// The register that both data ports write: the address port alone chooses the part.
-    selected: u16,
+    pub(super) selected: u16,
     busy_end_mclk: u64,
 }
 

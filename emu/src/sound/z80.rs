@@ -14,7 +14,8 @@ mod registers;
 
 use serde::{Deserialize, Serialize};
 
-use registers::{Index, Kind, Registers};
+use crate::registers::Z80Registers;
+use registers::{Index, Kind, Pair, Registers};
 
 /// What the Z80 is wired to. A slow device adds its wait states to `cycle`.
 pub(super) trait Bus {
@@ -78,6 +79,32 @@ impl Z80 {
 
     pub(super) fn instruction_pc(&self) -> u16 {
         self.instruction_pc
+    }
+
+    pub(super) fn shown_registers(&self) -> Z80Registers {
+        let Self { registers, pc, refresh, next, .. } = self;
+        let mut swapped = registers.clone();
+        let shadows = [Pair::AF, Pair::BC, Pair::DE, Pair::HL].map(|pair| {
+            swapped.swap_with_shadow(pair);
+            swapped.pair(pair)
+        });
+        Z80Registers {
+            af: registers.pair(Pair::AF),
+            bc: registers.pair(Pair::BC),
+            de: registers.pair(Pair::DE),
+            hl: registers.pair(Pair::HL),
+            shadows,
+            ix: registers.pair(Pair::IX),
+            iy: registers.pair(Pair::IY),
+            sp: registers.sp,
+            pc: *pc,
+            i: registers.i,
+            r: registers.refresh_top & 0x80 | refresh & 0x7F,
+            interrupt_mode: registers.interrupt_mode,
+            interrupts_enabled: registers.iff1,
+            halted: *next == Next::Halted,
+            ..Z80Registers::default()
+        }
     }
 
     /// Lets time pass with the processor stopped.

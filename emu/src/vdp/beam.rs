@@ -38,6 +38,15 @@ pub(super) struct Beam {
     vblank_count: u64,
 }
 
+/// A moment within a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BeamPosition {
+    /// From 0 at the top of the display, and on through vertical blanking.
+    pub line: u32,
+    /// Master clocks since the V counter stepped, of 3,420 in a line.
+    pub mclk: u32,
+}
+
 /// When a line of the display begins, from the start of the frame.
 pub(super) fn line_start_mclk(line: u32) -> u64 {
     u64::from((line + 1) * LINE_MCLK)
@@ -191,6 +200,13 @@ impl Beam {
             self.display_lines = registers.display_lines();
             self.phase_end_mclk = self.vblank_mclk();
         }
+    }
+
+    /// For a time in this frame or soon after it.
+    pub(super) fn position_at(&self, mclk: u64) -> BeamPosition {
+        let elapsed_mclk = mclk.saturating_sub(self.frame_start_mclk) as u32;
+        let line = (elapsed_mclk / LINE_MCLK + self.frame_lines() - 1) % self.frame_lines();
+        BeamPosition { line, mclk: elapsed_mclk % LINE_MCLK }
     }
 
     fn elapsed_mclk(&self) -> u32 {

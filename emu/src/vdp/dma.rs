@@ -184,9 +184,8 @@ impl Vdp {
     #[inline(never)]
     pub(super) fn run_background_dma(&mut self, until_mclk: u64) {
         let schedule = self.schedule();
-        let delay_mclk = if self.dma == Dma::Filling { FILL_DELAY_MCLK } else { 1 };
         while self.dma.is_running() && self.beam.now_mclk() < until_mclk {
-            let start_mclk = self.beam.now_mclk().max(self.fifo.drained_mclk() + delay_mclk);
+            let start_mclk = self.background_dma_start_mclk();
             let end_mclk = self.beam.next_fetch_mclk().min(until_mclk);
             let end_mclk = if self.beam.phase() == Phase::Display { end_mclk } else { until_mclk };
             let slots = schedule.slot_from(end_mclk).saturating_sub(schedule.slot_from(start_mclk));
@@ -196,6 +195,11 @@ impl Vdp {
             }
             self.beam.advance(end_mclk);
         }
+    }
+
+    pub(super) fn background_dma_start_mclk(&self) -> u64 {
+        let delay_mclk = if self.dma == Dma::Filling { FILL_DELAY_MCLK } else { 1 };
+        self.beam.now_mclk().max(self.fifo.drained_mclk() + delay_mclk)
     }
 
     fn use_slots(&mut self, slots: u32) {

@@ -19,7 +19,7 @@ const SPRITE_BYTES: usize = 8;
 /// An entry's Y, size and link are cached. Its pattern and X are read from VRAM.
 const CACHED_SPRITE_BYTES: usize = 4;
 
-/// Words are big-endian, and keep the bits that the hardware lacks until they are read.
+/// Words are big-endian.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Memory {
     #[serde(with = "serde_bytes")]
@@ -78,7 +78,7 @@ impl Memory {
     }
 
     pub(super) fn set_colour(&mut self, index: usize, value: u16) {
-        set_word(&mut self.colours, 2 * index, value);
+        set_word(&mut self.colours, 2 * index, value & COLOUR_BITS);
     }
 
     /// Past the end, a read finds the value that drawing last fetched: taken here to be the first.
@@ -87,8 +87,16 @@ impl Memory {
         word(&self.scroll, 2 * index) & SCROLL_BITS
     }
 
+    pub(super) fn scroll_bytes(&self) -> &[u8] {
+        &self.scroll[..2 * SCROLL_WORDS]
+    }
+
     pub(super) fn set_scroll(&mut self, index: usize, value: u16) {
-        set_word(&mut self.scroll, 2 * index, value);
+        set_word(&mut self.scroll, 2 * index, value & SCROLL_BITS);
+    }
+
+    pub(super) fn vram_bytes(&self) -> &[u8] {
+        &self.vram[..]
     }
 
     pub(super) fn vram_byte(&self, address: usize) -> u8 {
@@ -168,6 +176,14 @@ impl Memory {
     pub(super) fn move_sprite_table(&mut self, registers: &Registers) {
         self.sprite_table = sprite_table(registers);
         self.sprites_parsed = false;
+    }
+
+    pub(super) fn sprite_table(&self) -> Range<usize> {
+        self.sprite_table.clone()
+    }
+
+    pub(super) fn sprite_link(&self, index: usize) -> usize {
+        usize::from(self.sprite_cache[index * CACHED_SPRITE_BYTES + 3] & 0x7F)
     }
 
     pub(super) fn sprite_count(&self) -> usize {

@@ -15,7 +15,7 @@ const REGISTER_CODE: u8 = 0x02;
 const DMA_CODE_BIT: u8 = 0x20;
 
 /// The VDP does not drive the top of the status word.
-const STATUS_OPEN_BITS: u16 = 0xFC00;
+pub(crate) const STATUS_OPEN_BITS: u16 = 0xFC00;
 
 pub(crate) struct PortRead {
     pub(crate) value: u16,
@@ -39,7 +39,7 @@ pub(super) struct Command {
     address: u32,
     /// The top of the address as the last second word gave it, before any carry into it.
     address_bank: u8,
-    awaits_second_word: bool,
+    pub(super) awaits_second_word: bool,
     /// When the word for the next read has been fetched.
     pub(super) fetched_mclk: u64,
 }
@@ -67,6 +67,10 @@ impl Command {
         1 + u32::from(self.write_target() == Some(Target::Vram) && !registers.extended_vram())
     }
 
+    pub(super) fn asks_for_dma(&self, registers: &Registers) -> bool {
+        self.code & DMA_CODE_BIT != 0 && registers.dma_enabled()
+    }
+
     fn is_read(&self) -> bool {
         self.code & 1 == 0
     }
@@ -76,7 +80,7 @@ impl Command {
         self.address = u32::from(self.address_bank) << 14 | u32::from(word) & FIRST_ADDRESS_BITS;
     }
 
-    fn set_second_word(&mut self, word: u16) {
+    pub(super) fn set_second_word(&mut self, word: u16) {
         self.code = self.code & FIRST_CODE_BITS | (word as u8 & 0xF0) >> 2;
         self.address_bank = word as u8 & 0x07;
         self.address = u32::from(self.address_bank) << 14 | self.address & FIRST_ADDRESS_BITS;
@@ -156,7 +160,7 @@ impl Vdp {
     fn write_control(&mut self, word: u16, bus: &impl DmaSource) {
         if std::mem::take(&mut self.command.awaits_second_word) {
             self.command.set_second_word(word);
-            if self.command.code & DMA_CODE_BIT != 0 && self.registers.dma_enabled() {
+            if self.command.asks_for_dma(&self.registers) {
                 self.start_dma(bus);
             } else if self.command.is_read() {
                 self.fetch_ahead();

@@ -40,11 +40,14 @@ pub(super) enum Interlace {
     Double,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum DmaKind {
-    /// From the 68000's bus.
+/// The three things that the VDP's DMA can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DmaKind {
+    /// From the 68000's bus, which stops the 68000.
     Transfer,
+    /// One value, again and again.
     Fill,
+    /// Within VRAM.
     Copy,
 }
 

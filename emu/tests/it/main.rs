@@ -2,6 +2,8 @@
 
 mod cartridge;
 mod faults;
+mod hazards;
+mod inspecting;
 mod observing;
 mod pads;
 mod public_programs;

@@ -59,6 +59,7 @@ fn some_breakpoints(mut machine: Machine, random: &mut fastrand::Rng) -> Breakpo
         executed,
         read,
         written: ranges(steps.iter().flat_map(|step| step.writes()).collect()),
+        ..Breakpoints::default()
     }
 }
 
@@ -127,11 +128,13 @@ fn a_hit_names_the_instruction_and_its_access_in_any_mirror_and_a_fetch_is_none(
         executed: vec![0x210],
         read: vec![0x200..0x300, 0xFFFF_0011..0xFFFF_0012],
         written: vec![0xF0_0013..0xF0_0014],
+        ..Breakpoints::default()
     });
     let hits = hits_in_frame(&mut machine).into_iter().map(|hit| match hit {
         Hit::Execute { pc } => ('x', pc, 0, 0),
         Hit::Read { pc, access } => ('r', pc, access.address, access.value),
         Hit::Write { pc, access } => ('w', pc, access.address, access.value),
+        other => panic!("{other:?}"),
     });
     assert_eq!(
         hits.collect::<Vec<_>>(),

@@ -44,6 +44,12 @@ Done:   bra.s   Done
         .to_vec()
 }
 
+/// The address of the instruction after `exg a6,a6`, which does nothing and serves as a mark.
+pub(crate) fn marked(rom: &[u8]) -> u32 {
+    let mark = rom.as_chunks().0.iter().position(|word| *word == [0xCD, 0x4E]);
+    2 * mark.expect("the program has a mark") as u32 + 2
+}
+
 pub(crate) fn options(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
     change(&mut options);

@@ -24,7 +24,7 @@ const ODD_FIELD: u16 = 0x10;
 const VBLANK: u16 = 0x08;
 const DMA_BUSY: u16 = 0x02;
 
-fn rom(program: &str) -> Vec<u8> {
+pub(crate) fn rom(program: &str) -> Vec<u8> {
     support::rom(&format!("{PRELUDE}{program}"))
 }
 

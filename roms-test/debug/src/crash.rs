@@ -72,6 +72,11 @@ pub(crate) fn explain_stop(timeline: &Timeline, stopped: &Session, hit: Hit) -> 
         Hit::Execute { pc } => format!("at {}", code::place(game, *pc)),
         Hit::Read { access, .. } => after("read", access),
         Hit::Write { access, .. } => after("wrote", access),
+        Hit::ChipWrite { chip, address, .. } => {
+            format!("after a write to {chip} at ${address:04X}")
+        }
+        Hit::KDebug { .. } => "at a KDebug breakpoint".to_owned(),
+        Hit::Hazard { kind, .. } => format!("at the hazard {kind}"),
     };
     let is_past = |session: &Session| session.console().cpu_cycles() > machine.cpu_cycles();
     let history = History::replay(timeline, &[now.frame() - 1, now.frame()], is_past);

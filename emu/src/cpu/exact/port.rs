@@ -4,6 +4,7 @@ use m68k::AddressBus;
 
 use crate::access::{Access, Width};
 use crate::bus::{Bus, Poll};
+use crate::hazard::HazardKind;
 use crate::memory::ADDRESS_MASK;
 use crate::observer::AccessLog;
 
@@ -56,7 +57,9 @@ impl Port<'_> {
     fn write(&mut self, address: u32, value: u16, width: Width) {
         let address = address & ADDRESS_MASK;
         self.recent_words = self.recent_words << 16 | u128::from(value);
-        if !self.drops_writes {
+        if self.drops_writes {
+            self.bus.report_access(HazardKind::Tas, address);
+        } else {
             if self.bus.write(address, value, width).is_err() {
                 self.lock_up_address.get_or_insert(address);
             }
