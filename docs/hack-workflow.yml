@@ -8,7 +8,8 @@ permissions:
   contents: read
 
 env:
-  MDSPIRAL_REPOSITORY: OWNER/mdspiral # EDIT: the GitHub repository that you got mdspiral from
+  # Where mdspiral's releases are. The copy of this file in a release archive has it filled in.
+  MDSPIRAL_REPOSITORY: ${{ vars.MDSPIRAL_REPOSITORY }}
   MDSPIRAL_VERSION: v0.1.0
   SCENARIOS: tests # EDIT: the folder of your scenario files
 
@@ -21,7 +22,7 @@ jobs:
       matrix:
         shard: [1, 2] # Add numbers to spread the scenarios over more machines.
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
 
       - name: Build the ROM # EDIT: these are the steps for the Sonic Retro disassemblies
         run: |
@@ -30,7 +31,7 @@ jobs:
 
       - name: Install mdspiral
         run: |
-          gh release download "$MDSPIRAL_VERSION" --repo "$MDSPIRAL_REPOSITORY" \
+          gh release download "$MDSPIRAL_VERSION" --repo "${MDSPIRAL_REPOSITORY:?set this variable}" \
             --pattern mdspiral-linux-x86_64.tar.gz --output - | tar -xz -C "$RUNNER_TEMP"
           echo "$RUNNER_TEMP/mdspiral-linux-x86_64" >> "$GITHUB_PATH"
         env:
@@ -43,7 +44,7 @@ jobs:
           SHARDS: ${{ strategy.job-total }}
 
       # Only results leave the machine, never the ROM.
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: part-${{ matrix.shard }}
@@ -57,13 +58,13 @@ jobs:
     steps:
       - name: Install mdspiral
         run: |
-          gh release download "$MDSPIRAL_VERSION" --repo "$MDSPIRAL_REPOSITORY" \
+          gh release download "$MDSPIRAL_VERSION" --repo "${MDSPIRAL_REPOSITORY:?set this variable}" \
             --pattern mdspiral-linux-x86_64.tar.gz --output - | tar -xz -C "$RUNNER_TEMP"
           echo "$RUNNER_TEMP/mdspiral-linux-x86_64" >> "$GITHUB_PATH"
         env:
           GH_TOKEN: ${{ github.token }}
 
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: part-*
           merge-multiple: true
@@ -71,7 +72,7 @@ jobs:
       - name: Merge the shards
         run: mdspiral test --merge part-*.json --junit junit.xml --report report.html
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

@@ -22,15 +22,16 @@ jobs:
           - { name: macos-arm64, os: macos-latest, target: aarch64-apple-darwin }
           - { name: macos-x86_64, os: macos-latest, target: x86_64-apple-darwin }
           # An older system, so that the binaries ask for an older C library.
-          - { name: linux-x86_64, os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { name: linux-x86_64, os: ubuntu-latest, container: "rust:1.95-bookworm", target: x86_64-unknown-linux-gnu }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
       FOLDER: mdspiral-${{ matrix.name }}
       # Players need not install the Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" && rustup default 1.95
       - run: cargo build --release --locked --target "$TARGET" -p mdspiral -p mdspiral-libretro
 
@@ -38,7 +39,8 @@ jobs:
         run: |
           built=target/$TARGET/release
           mkdir "$FOLDER"
-          cp -r README.md LICENSE-* docs emu/libretro/mdspiral_libretro.info "$FOLDER"
+          cp -r README.md CHANGELOG.md LICENSE-* docs emu/libretro/mdspiral_libretro.info "$FOLDER"
+          sed "s|\(MDSPIRAL_REPOSITORY: \).*|\1$GITHUB_REPOSITORY|" docs/hack-workflow.yml > "$FOLDER/docs/hack-workflow.yml"
           case $RUNNER_OS in
             Windows) cp "$built/mdspiral.exe" "$built/mdspiral_libretro.dll" "$FOLDER" ;;
             macOS) cp "$built/mdspiral" "$FOLDER"; cp "$built/libmdspiral_libretro.dylib" "$FOLDER/mdspiral_libretro.dylib" ;;
@@ -57,7 +59,7 @@ jobs:
             *) tar -czf "archives/$FOLDER.tar.gz" "$FOLDER" ;;
           esac
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: archives/*
@@ -69,7 +71,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum mdspiral-* > SHA256SUMS

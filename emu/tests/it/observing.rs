@@ -111,9 +111,7 @@ fn hits_and_coverage_are_those_of_single_steps() {
 
 #[test]
 fn so_they_are_in_real_games() {
-    let Some(folder) = mdspiral_needs::roms() else { return };
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "bin")) {
+    for path in mdspiral_needs::games() {
         let start = run_rom(&std::fs::read(path).unwrap(), &Options::default(), 1300);
         check_against_steps(&start, 3, 40);
         check_coverage(&start, 100);

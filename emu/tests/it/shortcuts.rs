@@ -32,9 +32,7 @@ fn a_busy_program_runs_the_same_without_shortcuts() {
 
 #[test]
 fn real_games_run_the_same_without_shortcuts() {
-    let Some(folder) = mdspiral_needs::roms() else { return };
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "bin")) {
+    for path in mdspiral_needs::games() {
         run_both_ways(&std::fs::read(&path).unwrap(), 1500, &path.display().to_string());
     }
 }

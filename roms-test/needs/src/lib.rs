@@ -12,6 +12,7 @@ use std::sync::LazyLock;
 const ROMS: &str = "MDSPIRAL_ROMS";
 const PEERS: &str = "MDSPIRAL_PEERS";
 const NO_SKIPS: &str = "MDSPIRAL_NO_SKIPS";
+const FREE_GAME: &str = "data/stable/Airstriker-Genesis-v0/rom.md";
 
 /// A program on the `PATH`.
 pub fn program(name: &str) -> Option<Command> {
@@ -42,9 +43,12 @@ pub fn rom(crc32: u32) -> Option<PathBuf> {
         .or_else(|| skip(&format!("the file with CRC-32 {crc32:08X} below {ROMS}")))
 }
 
-/// The folder of other people's ROMs.
-pub fn roms() -> Option<PathBuf> {
-    outside_folder(ROMS)
+/// Whole games by other people: the peers' free one, and each `.bin` directly in `MDSPIRAL_ROMS`.
+pub fn games() -> Vec<PathBuf> {
+    let entries = outside_folder(ROMS).into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+    let is_rom = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "bin");
+    let free_game = peers().map(|folder| folder.join(FREE_GAME));
+    entries.map(|entry| entry.path()).filter(is_rom).chain(free_game).collect()
 }
 
 /// A folder of other people's files, named by this environment variable.
