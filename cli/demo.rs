@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mdspiral_roms_test::Demo;
+use mdspiral_report::Demo;
 
 use crate::{Verdict, destinations, output};
 

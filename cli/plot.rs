@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use mdspiral_formats::{printable, read_file};
-use mdspiral_roms_test::plot::{Backdrop, Page, Plot};
+use mdspiral_report::{Backdrop, Page, Plot};
 use mdspiral_roms_test::{Comparison, Screenshot, Trace};
 
 use crate::destinations::Format;

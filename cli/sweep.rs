@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use mdspiral_report::sweep_page;
 use mdspiral_roms_test::sweep::{Sweep, Tally};
-use mdspiral_roms_test::{Shard, Workers, report};
+use mdspiral_roms_test::{Shard, Workers};
 
 use crate::destinations::Format;
 use crate::{Verdict, destinations, output};
@@ -55,7 +56,7 @@ impl Arguments {
             Some(results)
         };
         if let Some((path, results)) = self.report.as_ref().zip(results) {
-            output::write_whole(path, report::sweep(&results).as_bytes())?;
+            output::write_whole(path, sweep_page(&results).as_bytes())?;
         }
         Ok(Verdict::Success)
     }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::ensure;
-use mdspiral_roms_test::scenario::{ShardResults, Status, Suite, TestOptions, TestResult, junit};
-use mdspiral_roms_test::{Shard, Workers, report};
+use mdspiral_report::{junit, test_page};
+use mdspiral_roms_test::scenario::{Status, TestResult};
+use mdspiral_roms_test::suite::{ShardResults, Suite, TestOptions};
+use mdspiral_roms_test::{Shard, Workers};
 
 use crate::destinations::Format;
 use crate::{Verdict, destinations, output};
@@ -64,7 +66,7 @@ impl Arguments {
             output::write_whole(path, junit(results).as_bytes())?;
         }
         if let Some(path) = &self.report {
-            output::write_whole(path, report::tests(results).as_bytes())?;
+            output::write_whole(path, test_page(results).as_bytes())?;
         }
         ensure!(has_checked, "nothing was checked: every scenario was skipped");
         Ok(Verdict::of(count(results, Status::Failed) == 0))

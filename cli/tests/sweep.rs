@@ -70,7 +70,46 @@ fn shards_merge_to_the_file_of_one_run() {
     assert_eq!(sandbox.read_text("all.csv"), expected_walks());
 }
 
+#[test]
+fn shards_that_a_spreadsheet_has_saved_again_merge() {
+    let sandbox = walks();
+    sandbox.succeeds("sweep s.toml --shard 1/2 -o 1.csv");
+    sandbox.succeeds("sweep s.toml --shard 2/2 -o 2.csv");
+    let clean = sandbox.read_text("2.csv");
+    let (header, rows) = clean.split_once('\n').unwrap();
+    let each_line = |change: fn(&str) -> String| clean.lines().map(change).collect::<String>();
+    for saved in [
+        format!("sep=;\n{}", clean.replace(',', ";")),
+        format!("Second half\n\n{}\n\t\t\n", clean.replace(',', "\t")),
+        format!("{}\n{}", header.to_uppercase(), Vec::from_iter(rows.lines().rev()).join("\n")),
+        clean.replace(",1,", ",1.0,").replace("ntsc", "NTSC"),
+        each_line(|line| format!("\"{}\",\r", line.replace(',', "\",\""))),
+        each_line(|line| Vec::from_iter(line.rsplit(',')).join(", ") + "\n"),
+    ] {
+        sandbox.write("2.csv", saved);
+        sandbox.succeeds("sweep s.toml --merge 1.csv 2.csv -o all.csv");
+        assert_eq!(sandbox.read_text("all.csv"), expected_walks());
+    }
+}
+
+#[test]
+fn shards_of_another_scenario_or_rom_do_not_merge() {
+    let sandbox = toy();
+    let keys = "ticks = '{n}'\nexpect = [{ never = 'x' }]\nvary.n = [1, 2]";
+    sandbox.write("s.toml", format!("{TOY_KEYS}{keys}"));
+    sandbox.write("other.toml", sandbox.read_text("s.toml").replace("never", "always"));
+    sandbox.succeeds("sweep s.toml --shard 1/2 -o 1.csv");
+    let merge = |scenario| {
+        sandbox.succeeds(&format!("sweep {scenario} --shard 2/2 -o 2.csv"));
+        sandbox.refuses("sweep s.toml --merge 1.csv 2.csv -o all.csv")
+    };
+    assert_contains(&merge("other.toml"), "different versions of the scenario");
+    sandbox.write("toy.bin", [sandbox.read("toy.bin"), vec![0; 2]].concat());
+    assert_contains(&merge("s.toml"), "1.csv and 2.csv were made from different ROMs");
+}
+
 /// Starts a sweep whose last combination would run for ever, and kills it when it gets there.
+/// Until then, a second sweep must stay away from its output.
 fn interrupt(sandbox: &Sandbox) -> String {
     let mut child =
         sandbox.command("sweep s.toml -o all.csv").stderr(Stdio::null()).spawn().unwrap();
@@ -79,27 +118,36 @@ fn interrupt(sandbox: &Sandbox) -> String {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(10));
     }
+    let second = sandbox.run("sweep s.toml --shard 1/4 -o all.csv");
     child.kill().unwrap();
     child.wait().unwrap();
+    assert_contains(&second.with_status(2).stderr, "another sweep is writing this output");
     assert!(!sandbox.path("all.csv").exists());
     progress()
 }
 
 #[test]
-fn an_interrupted_sweep_resumes_unless_its_rom_has_changed() {
+fn an_interrupted_sweep_resumes_unless_a_file_that_it_reads_has_changed() {
     let sandbox = toy();
     let keys = "ticks = '{n}'\nexpect = [{ eventually = 'tick == {n}' }]\nvary.n = [10, 20, 30, 4000000000]";
-    sandbox.write("s.toml", format!("{TOY_KEYS}{keys}"));
-    let progress = interrupt(&sandbox);
+    sandbox.write("s.toml", format!("{TOY_KEYS}input_file = 'pad.txt'\n{keys}"));
+    sandbox.write("pad.txt", "1:B");
+    let mut progress = interrupt(&sandbox);
     // A row that is kept stays as it is, so this one shows that it was. The last is cut short.
     let marked = progress.replace("10,1,10", "10,0,77");
     sandbox
         .write("all.csv.partial", marked.replace("30,1,30\n", "20,1,2").replace("20,1,20\n", ""));
     assert_eq!(interrupt(&sandbox), marked);
 
-    sandbox.write("all.csv.partial", marked.replace("30,1,30\n", ""));
-    sandbox.write("toy.bin", [sandbox.read("toy.bin"), vec![0; 2]].concat());
-    assert_contains(&interrupt(&sandbox), "\n10,1,10\n20,1,20\n");
+    for file in ["toy.bin", "pad.txt"] {
+        sandbox.write(
+            "all.csv.partial",
+            progress.replace("10,1,10", "10,0,77").replace("30,1,30\n", ""),
+        );
+        sandbox.write(file, [sandbox.read(file), b"\n2:Right".into()].concat());
+        progress = interrupt(&sandbox);
+        assert_contains(&progress, "\n10,1,10\n20,1,20\n");
+    }
 }
 
 #[test]

@@ -90,6 +90,75 @@ fn a_crash_fails_and_is_never_made_a_golden() {
 }
 
 #[test]
+fn a_run_with_a_false_expectation_updates_nothing() {
+    let keys = "golden = 'a.csv'\nscreenshot = 'a.png'\nexpect = [{ always = 'x < 7' }]";
+    let sandbox = toy_with(&format!("{WALK}{keys}"));
+    sandbox.succeeds("test --update");
+    let pinned = || ["a.csv", "a.png"].map(|name| sandbox.read(name));
+    let before = pinned();
+    sandbox.write("a.toml", sandbox.read_text("a.toml").replace("2-3:Right", "2-4:Right+Left"));
+    assert_contains(&sandbox.fails_check("test --update").stdout, "updated nothing");
+    assert!(pinned() == before);
+}
+
+#[test]
+fn a_golden_with_a_column_that_the_run_lacks_fails() {
+    let sandbox = toy_with("ticks = 1\ngolden = 'a.csv'");
+    sandbox.write("a.csv", "tick,buttons,x\n1,Right,0\n");
+    sandbox.succeeds("test");
+    sandbox.write("a.csv", "tick,x,y\n1,0,0\n");
+    assert_contains(&sandbox.fails_check("test").stdout, "lacks the column y");
+}
+
+#[test]
+fn an_expectation_that_reaches_past_the_end_is_a_mistake() {
+    let sandbox = toy_with("ticks = 10\nexpect = [{ always = 'x == 0', within = [5, 500] }]");
+    assert_contains(&sandbox.refuses("test"), "a.toml:6: this reaches outside the run");
+}
+
+#[cfg(unix)]
+#[test]
+fn scenarios_in_linked_folders_run_once_each() {
+    let sandbox = Sandbox::new();
+    sandbox.write("kept/a.toml", "cartridge = 'arena'\nframes = 1\nexpect = [{ never = '0' }]");
+    fs::create_dir(sandbox.path("tests")).unwrap();
+    for (link, target) in [("one", "../kept"), ("two", "../kept"), ("loop", ".")] {
+        std::os::unix::fs::symlink(target, sandbox.path("tests").join(link)).unwrap();
+    }
+    assert_contains(&sandbox.succeeds("test tests").stdout, "1 scenario\ntest tests/one/a.toml");
+    assert_contains(&sandbox.succeeds("test").stdout, "1 passed");
+}
+
+#[test]
+fn shards_of_different_inputs_do_not_merge() {
+    let scenario =
+        format!("{TOY_KEYS}ticks = 2\ninput_file = 'pad.txt'\nexpect = [{{ never = 'x' }}]");
+    let longer_rom = [toy().read("toy.bin"), vec![0; 2]].concat();
+    for (file, contents, message) in [
+        ("b.toml", scenario.replace("= 2", "= 3").into_bytes(), "versions of the scenario"),
+        ("toy.bin", longer_rom, "different ROMs"),
+        ("pad.txt", "2:B".into(), "input files"),
+        ("c.toml", scenario.clone().into(), "c.toml is in the run of 2.json, but not"),
+    ] {
+        let sandbox = toy();
+        ["a.toml", "b.toml"].iter().for_each(|name| sandbox.write(name, &scenario));
+        sandbox.write("pad.txt", "1:B");
+        sandbox.succeeds("test --shard 1/2 --results 1.json");
+        sandbox.write(file, contents);
+        sandbox.succeeds("test --shard 2/2 --results 2.json");
+        assert_contains(&sandbox.refuses("test --merge 1.json 2.json"), message);
+    }
+}
+
+#[test]
+fn a_merge_of_nothing_but_skipped_scenarios_is_no_success() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", "rom = '${NO_ROM}'\noptional = true\nframes = 1\ngolden = 'a.csv'");
+    sandbox.run("test --results 1.json").with_status(2);
+    assert_contains(&sandbox.refuses("test --merge 1.json"), "every scenario was skipped");
+}
+
+#[test]
 fn a_screenshot_is_pinned() {
     let sandbox = toy_with("ticks = 4\ninput = '9:Left'\nscreenshot = 'a.png'");
     sandbox.fails_check("test");

@@ -10,7 +10,8 @@ use mdspiral_debug::{Ending, Output, Probes};
 use mdspiral_emu::Breakpoints;
 use mdspiral_formats::WholeFile;
 use mdspiral_game::syntax::SyntaxError;
-use mdspiral_roms_test::{Animation, Screenshot, WavRecorder};
+use mdspiral_report::Animation;
+use mdspiral_roms_test::{Screenshot, WavRecorder};
 use mdspiral_run::{Session, parse_times};
 
 use crate::destinations::{self, Format};

@@ -1,14 +1,11 @@
 //! The verdict on a Sega Genesis ROM: scenarios, goldens and sweeps, and the files that they use.
 
-pub mod plot;
-pub mod report;
 pub mod scenario;
+pub mod suite;
 pub mod sweep;
 
-mod animation;
 mod compare;
 mod data_json;
-mod demo;
 mod divergence;
 mod files;
 mod movie;
@@ -18,10 +15,8 @@ mod trace;
 mod wav;
 mod workers;
 
-pub use animation::Animation;
 pub use compare::{CompareError, Comparison, Tolerance};
 pub use data_json::{DataJsonError, read_data_json};
-pub use demo::Demo;
 pub use divergence::first_divergence;
 pub use files::{read_script, read_state};
 pub use movie::{Movie, MovieError};

@@ -74,7 +74,7 @@ impl Screenshot {
     }
 
     /// A picture that is white where the two differ, and black where they agree.
-    pub(crate) fn differences(&self, other: &Self) -> Self {
+    pub fn differences(&self, other: &Self) -> Self {
         let colour = |x, y| if self.pixel(x, y) == other.pixel(x, y) { BLACK } else { WHITE };
         Self::from_fn(self.width.max(other.width), self.height.max(other.height), colour)
     }

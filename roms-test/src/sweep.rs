@@ -15,12 +15,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use mdspiral_formats::{FileError, printable};
-pub use results::{SweepResults, Tally};
+pub use results::{Outcome, SweepResults, Tally};
 
 use self::batch::{Batch, Booted};
-pub(crate) use self::grid::{Axis, Grid};
+pub use self::grid::{Axis, Grid};
 use self::progress_file::ProgressFile;
-pub(crate) use self::results::Outcome;
 use self::rows::RowReader;
 use crate::scenario::varied_names;
 use crate::scenario::{Games, Provenance, Reader, ScenarioError, ScenarioFile};

@@ -104,7 +104,7 @@ impl Trace {
     }
 
     /// The row of a tick or frame.
-    pub(crate) fn row_at(&self, time: i64) -> Option<&[i64]> {
+    pub fn row_at(&self, time: i64) -> Option<&[i64]> {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);

@@ -32,7 +32,7 @@ pub struct ScenarioError {
     name: String,
     line: Option<usize>,
     /// It is safe to print, and may have several lines.
-    pub(super) cause: String,
+    pub(crate) cause: String,
     /// The file may be right, but the ROM is not on this machine.
     pub(crate) lacks_rom: bool,
 }
@@ -70,7 +70,7 @@ impl ScenarioFile {
     }
 
     /// Whether a TOML file is well formed, but has nothing of a scenario.
-    pub(super) fn is_something_else(path: &Path) -> bool {
+    pub(crate) fn is_something_else(path: &Path) -> bool {
         let table = read_text(path).ok().and_then(|text| text.parse::<toml::Table>().ok());
         let is_telling = |key: &String| TELLING_KEYS.contains(&key.to_ascii_lowercase().as_str());
         table.is_some_and(|table| !table.keys().any(is_telling))
@@ -176,7 +176,7 @@ impl Display for ScenarioError {
     }
 }
 
-pub(super) fn name_of(path: &Path) -> String {
+pub(crate) fn name_of(path: &Path) -> String {
     let plain: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
     shown(&plain).replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -22,7 +22,7 @@ pub(super) const TELLING_KEYS: [&str; 8] =
 pub(crate) struct Keys {
     pub(super) rom: Option<Field>,
     pub(super) cartridge: Option<Field>,
-    pub(super) optional: bool,
+    pub(crate) optional: bool,
     pub(super) profile: Option<Field>,
     pub(super) symbols: Option<Field>,
     pub(super) mods: Vec<Spanned<ModEntry>>,
@@ -103,11 +103,6 @@ impl Keys {
     pub(super) fn companions(&self) -> impl Iterator<Item = &Field> {
         let fields = [&self.profile, &self.sram, &self.snapshot, &self.input_file, &self.movie];
         fields.into_iter().flatten()
-    }
-
-    /// The fields that name a file for `--update` to write.
-    pub(super) fn pins(&self) -> impl Iterator<Item = &Field> {
-        self.golden.iter().chain(&self.screenshot)
     }
 
     /// The fields that decide the ROM, each with its place.

@@ -24,7 +24,7 @@ pub(super) struct Pin<T> {
 }
 
 /// Says of a file's [`file_identity`] whether this run may write it.
-pub(super) type MayUpdate<'a> = &'a dyn Fn(&Path) -> bool;
+pub(crate) type MayUpdate<'a> = &'a dyn Fn(&Path) -> bool;
 
 pub(super) struct Golden {
     pub(super) pin: Pin<Trace>,

@@ -5,7 +5,7 @@ use mdspiral_debug::{explain_halt, explain_writes};
 use mdspiral_run::Playback;
 
 use super::pins::{Golden, MayUpdate, Pin};
-use super::{Checks, Photograph, Reader, Recording, ScenarioError, TestOptions, TestResult};
+use super::{Checks, Photograph, Reader, Recording, ScenarioError, TestResult};
 use crate::screenshot::Screenshot;
 use crate::trace::Trace;
 
@@ -13,8 +13,9 @@ use crate::trace::Trace;
 const MAX_MESSAGES: usize = 1000;
 
 /// A scenario that is ready to run.
-pub(super) struct Play<'a> {
-    options: &'a TestOptions,
+pub(crate) struct Play {
+    /// Whether to keep the trace and a screenshot for a report.
+    records: bool,
     playback: Playback,
     checks: Checks,
     golden: Option<Golden>,
@@ -22,10 +23,10 @@ pub(super) struct Play<'a> {
     result: TestResult,
 }
 
-impl<'a> Play<'a> {
-    pub(super) fn prepare(
+impl Play {
+    pub(crate) fn prepare(
         reader: &Reader,
-        options: &'a TestOptions,
+        records: bool,
         may_update: MayUpdate,
     ) -> Result<Self, ScenarioError> {
         let controls = reader.controls()?;
@@ -33,7 +34,7 @@ impl<'a> Play<'a> {
         let (checks, pilot) = Checks::read(reader, &mut session, &controls)?;
         notes.extend(pilot.unplayed_input(session.clock()));
         Ok(Self {
-            options,
+            records,
             golden: Golden::read(reader, &session.column_names(), may_update)?,
             screenshot: Pin::read_screenshot(reader, may_update)?,
             playback: Playback::new(session, pilot),
@@ -42,7 +43,7 @@ impl<'a> Play<'a> {
         })
     }
 
-    pub(super) fn run(mut self) -> TestResult {
+    pub(crate) fn run(mut self) -> TestResult {
         let actual = self.play();
         let crash = self.playback.halt().map(|halt| explain_halt(self.playback.timeline(), halt));
         let has_crashed = crash.is_some();
@@ -52,7 +53,7 @@ impl<'a> Play<'a> {
         let picture = if has_crashed { None } else { self.last_picture() };
         let differing_screenshots = picture.as_ref().and_then(|it| self.check_screenshot(it));
         self.update(&actual, picture.as_ref());
-        if self.options.record {
+        if self.records {
             let first_difference = self.result.failures.iter().filter_map(|it| it.time).min();
             let moment = first_difference.map(i64::cast_unsigned).or(self.checks.first_arrival());
             let frame = moment.and_then(|time| self.frame_showing(time));
@@ -77,7 +78,7 @@ impl<'a> Play<'a> {
             let session = self.playback.session();
             if let Some(row) = session.row() {
                 self.checks.observe(row);
-                if self.golden.is_some() || self.options.record {
+                if self.golden.is_some() || self.records {
                     actual.push(row.values());
                 }
             }

@@ -7,7 +7,6 @@ use crate::trace::Trace;
 
 /// The outcome of one scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TestResult {
     /// The scenario's path, with `/` between folders.
     pub name: String,
@@ -22,7 +21,7 @@ pub struct TestResult {
     /// How long it took.
     pub seconds: f64,
     /// What a report draws. It is kept only on request.
-    pub(crate) recording: Option<Recording>,
+    pub recording: Option<Recording>,
 }
 
 /// Whether a scenario passed.
@@ -38,26 +37,26 @@ pub enum Status {
 
 /// A run as a report shows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Recording {
+pub struct Recording {
     /// What the game did.
-    pub(crate) actual: Trace,
+    pub actual: Trace,
     /// The golden trace.
-    pub(crate) expected: Option<Trace>,
+    pub expected: Option<Trace>,
     /// The first tick or frame at which a check failed.
-    pub(crate) first_difference: Option<i64>,
+    pub first_difference: Option<i64>,
     /// The screen at that moment, or else when the first `eventually` came true, or at the end.
-    pub(crate) screenshot: Option<Photograph>,
+    pub screenshot: Option<Photograph>,
     /// The pinned screenshot and the actual one, if they differ.
-    pub(crate) differing_screenshots: Option<[Photograph; 2]>,
+    pub differing_screenshots: Option<[Photograph; 2]>,
 }
 
 /// A picture of the game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Photograph {
+pub struct Photograph {
     /// The picture as a PNG file.
-    pub(crate) png: Vec<u8>,
+    pub png: Vec<u8>,
     /// The level's pixel at the top left, if the profile watches `camera_x` and `camera_y`.
-    pub(crate) camera: Option<[i64; 2]>,
+    pub camera: Option<[i64; 2]>,
 }
 
 impl TestResult {

@@ -9,13 +9,13 @@ const CLOSE_VALUES: u64 = 256;
 
 /// Every combination of some named values, numbered with the last name varying fastest.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Grid {
+pub struct Grid {
     axes: Vec<Axis>,
 }
 
 /// One varied name and its values.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Axis {
+pub struct Axis {
     name: String,
     values: Values,
 }
@@ -27,24 +27,24 @@ enum Values {
 }
 
 impl Grid {
-    /// `None` if that makes no combination, or more than [`MAX_COMBINATIONS`].
-    pub(crate) fn new(axes: Vec<Axis>) -> Option<Self> {
+    /// `None` if that makes no combination, or more than ten million.
+    pub fn new(axes: Vec<Axis>) -> Option<Self> {
         let count = axes.iter().try_fold(1_u64, |count, axis| count.checked_mul(axis.count()))?;
         (1..=MAX_COMBINATIONS).contains(&count).then_some(Self { axes })
     }
 
     /// The varied names, in the order of the file.
-    pub(crate) fn axes(&self) -> &[Axis] {
+    pub fn axes(&self) -> &[Axis] {
         &self.axes
     }
 
     /// How many combinations there are.
-    pub(crate) fn count(&self) -> u64 {
+    pub fn count(&self) -> u64 {
         self.axes.iter().map(Axis::count).product()
     }
 
     /// For each axis, which of its values a combination has.
-    pub(crate) fn indices(&self, mut combination: u64) -> Vec<u64> {
+    pub fn indices(&self, mut combination: u64) -> Vec<u64> {
         let mut indices = vec![0; self.axes.len()];
         for (index, axis) in indices.iter_mut().zip(&self.axes).rev() {
             *index = combination % axis.count();
@@ -99,21 +99,23 @@ impl Grid {
 }
 
 impl Axis {
-    pub(crate) fn range(name: &str, values: RangeInclusive<i64>) -> Self {
+    /// A name that takes each number of a range.
+    pub fn range(name: &str, values: RangeInclusive<i64>) -> Self {
         Self { name: name.into(), values: Values::Range(values) }
     }
 
-    pub(crate) fn list(name: &str, values: Vec<String>) -> Self {
+    /// A name that takes each text of a list.
+    pub fn list(name: &str, values: Vec<String>) -> Self {
         Self { name: name.into(), values: Values::List(values) }
     }
 
     /// The varied name.
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         &self.name
     }
 
     /// How many values it takes.
-    pub(crate) fn count(&self) -> u64 {
+    pub fn count(&self) -> u64 {
         match &self.values {
             Values::Range(range) if range.is_empty() => 0,
             Values::Range(range) => range.end().abs_diff(*range.start()).saturating_add(1),
@@ -122,7 +124,7 @@ impl Axis {
     }
 
     /// One of its values, as text. The index is below [`Self::count`].
-    pub(crate) fn value(&self, index: u64) -> String {
+    pub fn value(&self, index: u64) -> String {
         match &self.values {
             Values::Range(range) => range.start().wrapping_add_unsigned(index).to_string(),
             Values::List(list) => list[index as usize].clone(),

@@ -4,28 +4,28 @@ use super::Grid;
 
 /// How one combination ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Outcome {
+pub struct Outcome {
     /// Whether every expectation held and the game did not crash.
-    pub(crate) passed: bool,
+    pub passed: bool,
     /// The tick or frame at which the first `eventually` came true.
-    pub(crate) time: Option<u32>,
+    pub time: Option<u32>,
 }
 
-/// The outcomes of a sweep, or of one shard of it, for [`report::sweep`](crate::report::sweep).
+/// The outcomes of a sweep, or of one shard of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SweepResults {
     /// The scenario's path.
-    pub(crate) name: String,
+    pub name: String,
     /// `tick` or `frame`.
-    pub(crate) clock: &'static str,
+    pub clock: &'static str,
     /// What was varied.
-    pub(crate) grid: Grid,
+    pub grid: Grid,
     /// The varied names that decide which ROM is run, such as the settings of mods.
-    pub(crate) settings: Vec<String>,
+    pub settings: Vec<String>,
     /// The number of the first combination that ran: 0 except in a shard.
-    pub(crate) first: u64,
+    pub first: u64,
     /// The outcome of that combination and of those after it.
-    pub(crate) outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Outcome>,
 }
 
 /// How far a sweep has come.

@@ -4,7 +4,8 @@ use std::convert::Infallible;
 use std::path::Path;
 
 use mdspiral_roms_test::Workers;
-use mdspiral_roms_test::scenario::{Status, Suite, TestOptions};
+use mdspiral_roms_test::scenario::Status;
+use mdspiral_roms_test::suite::{Suite, TestOptions};
 
 /// The variables by which scenarios name commercial ROMs, and the CRC-32 of each.
 const REAL_ROMS: [(&str, u32); 3] =

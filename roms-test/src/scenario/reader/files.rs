@@ -30,8 +30,16 @@ impl Reader<'_> {
         mods.iter().flat_map(|each| each.inputs(&game)).collect()
     }
 
-    /// Its golden trace and its screenshot, whether or not they are there yet.
+    /// The files that `--update` may write, whether or not they are there yet.
     pub(crate) fn pins(&self) -> Vec<PathBuf> {
-        self.file.keys.pins().flat_map(|field| self.path(field)).collect()
+        self.golden().into_iter().chain(self.screenshots()).collect()
+    }
+
+    pub(crate) fn golden(&self) -> Option<PathBuf> {
+        self.path(self.file.keys.golden.as_ref()?).ok()
+    }
+
+    pub(crate) fn screenshots(&self) -> Vec<PathBuf> {
+        self.file.keys.screenshot.iter().flat_map(|field| self.path(field)).collect()
     }
 }
