@@ -70,9 +70,9 @@ fn hooks_run_in_order_and_between_the_right_instructions() {
     let logs = |place, mark| {
         format!(" hook {place}, Log, a6\nLog: move.b #{mark},(a6)\n add.b d0,(a6)+\n rts")
     };
-    let program = " moveq #0,d0\nFirst: addq.b #1,d0\nSecond: addq.b #1,d0\n addq.b #1,d0\nThird: clr.l $100(a6)\n nop";
+    let program = " moveq #0,d0\nFirst: addq.b #1,d0\n addq.b #1,d0\n addq.b #1,d0\nThird: clr.l $100(a6)\n nop";
     let sources =
-        [logs("Third", 0x40), logs("First", 0x10), logs("Second", 0x30), logs("First", 0x20)];
+        [logs("Third", 0x40), logs("First", 0x10), logs("First+2", 0x30), logs("First", 0x20)];
     let machine = run_sources(program, &sources.each_ref().map(String::as_str));
     assert_eq!(long_at(&machine, RESULTS), 0x1020_3143);
 }
