@@ -24,18 +24,12 @@ pub(crate) use sound_link::SoundLink;
 const COUNTER_PORTS: std::ops::Range<u32> = 0x08..0x10;
 const PSG_PORTS: std::ops::Range<u32> = 0x10..0x18;
 const Z80_BUSY: u16 = 0x100;
+/// Through the Z80's own addresses of the VDP, the 68000 would wait for the bus that it holds.
+const Z80_VDP_PAGE: u32 = 0x7F00;
 const TMSS_KEY: [u8; 4] = *b"SEGA";
 
 /// An access that nothing acknowledges, so that a real 68000 waits for ever.
 pub(crate) struct LockUp;
-
-/// A read of the VDP with which a game may be waiting.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Poll {
-    /// The V counter alone.
-    Line,
-    Status,
-}
 
 #[derive(Clone)]
 pub(crate) struct Bus {
@@ -53,8 +47,6 @@ pub(crate) struct Bus {
     pub(crate) deadline_cycle: u64,
     /// An interrupt that a VDP write lets through comes too late to follow that same instruction.
     pub(crate) interrupt_just_enabled: bool,
-    /// Set by an instruction that makes such a read, and taken after it.
-    pub(crate) poll: Option<Poll>,
     pub(crate) events: Events,
     /// The address of the instruction under way, for the monitor. Set it before `read` and `write`.
     pub(crate) instruction_pc: u32,
@@ -75,7 +67,6 @@ impl Bus {
             frames_finished: 0,
             deadline_cycle: 0,
             interrupt_just_enabled: false,
-            poll: None,
             events: Events::default(),
             instruction_pc: 0,
             monitor: None,
@@ -109,6 +100,19 @@ impl Bus {
     #[inline]
     fn device_at(&self, address: u32) -> Result<Device, LockUp> {
         Device::at(address, &self.memory.cartridge, self.is_vdp_unlocked())
+    }
+
+    /// Whether an access is to a chip, and neither locks up nor can switch the cartridge's banks.
+    #[inline]
+    pub(crate) fn is_plain_port(&self, address: u32, is_write: bool) -> bool {
+        let port = address & 0x1F;
+        match self.device_at(address) {
+            Ok(Device::Vdp) if is_write => !COUNTER_PORTS.contains(&port),
+            Ok(Device::Vdp) => self.vdp.answers_read(port),
+            Ok(Device::Z80Space) => address & Z80_VDP_PAGE != Z80_VDP_PAGE,
+            Ok(Device::Io | Device::Z80BusRequest | Device::Z80Reset) => true,
+            _ => false,
+        }
     }
 
     /// The word on the data bus. Lines that nothing drives still hold `open_bus`, the last prefetch.

@@ -106,6 +106,9 @@ pub(crate) struct Cartridge {
     /// A flash cartridge has switched or written its first bank, which decoded code takes as fixed.
     #[serde(skip)]
     first_bank_changed: bool,
+    /// Below this, every address shows the ROM's own byte of that address.
+    #[serde(skip)]
+    unswitched_end: u32,
     mapping: Mapping,
     banks: [u8; 8],
     /// Present unless there is an EEPROM.
@@ -142,6 +145,7 @@ impl Cartridge {
             rom,
             pages: Pages::default(),
             first_bank_changed: false,
+            unswitched_end: 0,
             mapping,
             banks: [0; 8],
             sram_control: 0,
@@ -276,6 +280,10 @@ impl Cartridge {
         self.first_bank_changed = (0..BANK_BYTES)
             .step_by(PAGE_BYTES as usize)
             .any(|start| self.page_offset(start) != self.rom_index(start));
+        let unswitched =
+            (0..).zip(self.pages.0).take_while(|(page, offset)| page * PAGE_BYTES == *offset);
+        self.unswitched_end =
+            (unswitched.count() as u32).min(self.rom.length.div_ceil(PAGE_BYTES)) * PAGE_BYTES;
     }
 
     /// `N` bytes, if they lie in one page that holds nothing but ROM.
@@ -309,6 +317,10 @@ impl Cartridge {
         let page_start = address - address % PAGE_BYTES;
         self.pages.0.get((address / PAGE_BYTES) as usize) == Some(&page_start)
             && !self.first_bank_changed
+    }
+
+    pub(crate) fn unswitched_end(&self) -> u32 {
+        self.unswitched_end
     }
 
     /// Whether the cartridge completes an access here, even one that changes nothing.

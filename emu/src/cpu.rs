@@ -6,12 +6,11 @@
 
 pub(crate) mod exact;
 pub(crate) mod fast;
-mod flags;
 
+use mdspiral_jit::m68k::Flags;
 use serde::{Deserialize, Serialize};
 
 use crate::registers::Registers;
-use flags::Flags;
 
 const TRACE: u16 = 0x8000;
 const SUPERVISOR: u16 = 0x2000;

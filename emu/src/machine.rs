@@ -3,7 +3,6 @@
 mod hazards;
 mod inspecting;
 mod observing;
-mod port_wait;
 mod scheduler;
 mod snapshot;
 mod step;

@@ -1,5 +1,7 @@
 //! The part of the 68000's address space that is only memory: work RAM and the cartridge.
 
+pub(crate) use mdspiral_jit::m68k::RAM_BYTES;
+
 use crate::cartridge::Cartridge;
 use crate::ram::Ram;
 use crate::vdp::DmaSource;
@@ -7,7 +9,6 @@ use crate::vdp::DmaSource;
 pub(crate) const ADDRESS_MASK: u32 = 0xFF_FFFF;
 /// Work RAM repeats from here to the end of the address space.
 pub(crate) const RAM_START: u32 = 0xE0_0000;
-pub(crate) const RAM_BYTES: usize = 0x1_0000;
 
 #[derive(Clone)]
 pub(crate) struct Memory {

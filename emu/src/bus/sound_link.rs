@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bus, COUNTER_PORTS, Device, LockUp, PSG_PORTS, on_both_halves};
+use super::{Bus, COUNTER_PORTS, Device, LockUp, PSG_PORTS, Z80_VDP_PAGE, on_both_halves};
 use crate::chip::Chip;
 use crate::clock::MCLK_PER_CPU_CYCLE;
 use crate::event::{Event, Fault, FaultKind};
@@ -21,8 +21,6 @@ const MCLK_PER_LINE: u64 = 3420;
 const SHARED_BUS_INTERVAL_MCLK: u64 = 4 * MCLK_PER_LINE;
 /// How long after its last access the Z80 still counts as sharing the bus: more than a frame.
 const SHARED_BUS_MEMORY_MCLK: u64 = 320 * MCLK_PER_LINE;
-/// Through the Z80's own addresses of the VDP, the 68000 would wait for the bus that it holds.
-const Z80_VDP_PAGE: u32 = 0x7F00;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct SoundLink {

@@ -8,7 +8,7 @@ use super::{LoadError, MAX_ROM_BYTES, MIN_ROM_BYTES, PAGE_BYTES};
 #[derive(Clone, Default)]
 pub(crate) struct Rom {
     /// Padded to a power of two, which then repeats through the address space.
-    pub(super) bytes: Arc<[u8]>,
+    pub(crate) bytes: Arc<[u8]>,
     /// The size and hash of the ROM as it was given, by which a snapshot names it.
     pub(crate) length: u32,
     pub(crate) crc32: u32,

@@ -1,31 +1,36 @@
 //! The fast path: 68000 code in ROM, decoded once.
 //!
-//! The [table](table) turns words into [`Instruction`]s, and the [handlers](handlers) run them. A
-//! handler that meets anything but plain ROM and RAM gives up before its first side effect, and
-//! the `m68k` crate runs that instruction instead. So does code in RAM or in a switched bank, and
-//! an instruction that may hit a breakpoint.
+//! The [table](table) turns words into [`Instruction`]s. The [handlers](handlers) run those that touch
+//! only ROM and RAM, and [`ports`] the usual accesses to chips. Code that runs often is
+//! [compiled](compiler). Whatever would raise an exception, hit a breakpoint or is just rare is given
+//! up before its first side effect, and the `m68k` crate runs that instruction instead.
 
-mod code;
+mod blocks;
+mod compiler;
 mod decoder;
 mod handlers;
 mod operand;
 mod operations;
+mod ports;
+mod run;
 mod table;
 mod wait_loop;
 
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 
-use mdspiral_jit::m68k::{Instruction, Operand, Operation};
+use mdspiral_jit::m68k::{self, Instruction, Operand, Operation};
 
 use super::{Cpu, TRACE};
 use crate::bus::Bus;
-use crate::observer::{Observer, Watch};
-use code::Block;
-pub(crate) use code::Code;
-use handlers::Flow;
+use crate::memory::Memory;
+use crate::observer::Observer;
+use blocks::Blocks;
+use compiler::{Compiler, Version};
+use run::Run;
 
 /// Why the fast path stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,89 +41,85 @@ pub(crate) enum Exit {
     HandOver,
 }
 
-/// Runs up to the bus's deadline at most, which must lie ahead.
-#[inline]
-pub(crate) fn run(cpu: &mut Cpu, bus: &mut Bus, code: &Code, observer: &mut Observer) -> Exit {
-    if cpu.system & TRACE != 0 || cpu.stale_prefetch.is_some() {
-        return Exit::HandOver;
-    }
-    let allowance = i32::try_from(bus.deadline_cycle - bus.clock.cycle - 1).unwrap_or(i32::MAX);
-    let mut budget = allowance;
-    let exit = loop {
-        let Some(block) = code.block_at(cpu.pc, &bus.memory) else { break Exit::HandOver };
-        if let ControlFlow::Break(exit) = interpret(block, cpu, bus, observer, &mut budget) {
-            break exit;
-        }
-    };
-    bus.clock.cycle += u64::from(allowance.abs_diff(budget));
-    exit
-}
-
 /// The instruction at `pc`, wherever that is.
-pub(crate) fn decode(pc: u32, memory: &crate::memory::Memory) -> Instruction {
+pub(crate) fn decode(pc: u32, memory: &Memory) -> Instruction {
     decoder::Decoder::decode(decoder::Source::around(pc, memory), pc).0
 }
 
-/// Runs a block until it is left or `budget` is overdrawn.
-#[inline(always)]
-fn interpret(
-    block: &Block,
-    cpu: &mut Cpu,
-    bus: &mut Bus,
-    observer: &mut Observer,
-    budget: &mut i32,
-) -> ControlFlow<Exit> {
-    for (instruction, handler) in block {
-        if observer.watch.as_ref().is_some_and(|watch| may_hit(watch, cpu, instruction)) {
-            return ControlFlow::Break(Exit::HandOver);
-        }
-        let Some(flow) = handler(cpu, &mut bus.memory, instruction, budget) else {
-            return ControlFlow::Break(Exit::HandOver);
-        };
-        observer.cover(instruction.pc);
-        *budget -= i32::from(instruction.cycles);
-        cpu.pc = match flow {
-            Flow::Next => instruction.next_pc,
-            Flow::Jump(target) | Flow::NewStatus(target) => target,
-        };
-        match flow {
-            _ if *budget < 0 => return ControlFlow::Break(Exit::ToScheduler),
-            Flow::Next => {}
-            Flow::NewStatus(_)
-                if cpu.system & TRACE != 0 || cpu.accepts_interrupt(bus.vdp.interrupt_level()) =>
-            {
-                return ControlFlow::Break(Exit::ToScheduler);
-            }
-            Flow::Jump(_) | Flow::NewStatus(_) => break,
-        }
-    }
-    ControlFlow::Continue(())
+/// The decoded and compiled code of a ROM. Clones share it, and it is no part of a machine's state.
+#[derive(Clone)]
+pub(crate) struct Code {
+    shared: Arc<(Blocks, Compiler)>,
+    /// The one that was last used.
+    version: Arc<Version>,
+    /// Where the last deadline fell. That is as good as random, so it is no place to compile from.
+    interrupted_pc: u32,
 }
 
-/// Errs on the side of yes: the exact 68000 then finds out.
-fn may_hit(watch: &Watch, cpu: &Cpu, instruction: &Instruction) -> bool {
-    let Instruction { pc, operation, source, destination, .. } = instruction;
-    if watch.stops_before(*pc) {
-        return true;
+impl Code {
+    pub(crate) fn new(memory: &Memory) -> Self {
+        let shared = Arc::new((Blocks::new(memory), Compiler::default()));
+        Self { shared, version: Arc::default(), interrupted_pc: 0 }
     }
-    if !watch.has_ranges() || source.in_memory().or(destination.in_memory()).is_none() {
-        return false;
+
+    /// Runs up to the bus's deadline at most, which must lie ahead.
+    #[inline]
+    pub(crate) fn run(&mut self, cpu: &mut Cpu, bus: &mut Bus, observer: &mut Observer) -> Exit {
+        if cpu.system & TRACE != 0 || cpu.stale_prefetch.is_some() {
+            return Exit::HandOver;
+        }
+        if !self.version.suits(&bus.memory, observer) {
+            self.version = self.shared.1.version_for(&bus.memory, observer);
+        }
+        let (mut run, mut budget) = Run::begin(cpu, bus, observer);
+        let exit = loop {
+            if let Break(exit) = self.run_some(&mut run, &mut budget) {
+                break exit;
+            }
+        };
+        if exit == Exit::ToScheduler && !run.was_cut_short() {
+            self.interrupted_pc = run.cpu.pc;
+        }
+        run.end(budget);
+        exit
     }
-    let longs = match (operation, source, destination) {
-        (Operation::MovemToMemory, Operand::Immediate(list), _) => list.count_ones(),
-        (Operation::MovemToRegisters, _, Operand::Immediate(list)) => list.count_ones() + 1,
-        (Operation::Rte, ..) => 2,
-        _ => 1,
-    };
-    // The source may step a register that the destination uses.
-    let mut stepped = cpu.clone();
-    stepped.step_past(source);
-    let touches = |cpu: &Cpu, operand: &Operand, reads, writes| {
-        operand.in_memory().is_some_and(|address| {
-            let (start, kinds) = (cpu.locate(address), Watch::mask(address, reads, writes));
-            (0..longs).any(|long| watch.near(start.wrapping_add(4 * long)) & kinds != 0)
-        })
-    };
-    touches(cpu, source, true, false)
-        || touches(&stepped, destination, operation.reads_destination(), operation.stores())
+
+    /// Runs one block, or compiled code for as long as that goes on.
+    #[inline(always)]
+    fn run_some(&self, run: &mut Run, budget: &mut i32) -> ControlFlow<Exit> {
+        let ((blocks, compiler), pc) = (&*self.shared, run.cpu.pc);
+        let block_at = |run: &Run| {
+            blocks.at(run.cpu.pc, &run.bus.memory).map_or(Break(Exit::HandOver), Continue)
+        };
+        let mut block = block_at(run)?;
+        if let Some(wait_loop) = block.wait_loop {
+            return run.wait(block, wait_loop, budget);
+        }
+        let level = run.bus.vdp.interrupt_level();
+        match self.version.compiled().and_then(|compiled| compiled.run(run, pc, level, budget)) {
+            None if pc == self.interrupted_pc => {}
+            None => compiler.note_visit(block, blocks, &self.version, &run.bus.memory),
+            Some(m68k::Exit::Interpreted) => return run.outcome,
+            Some(m68k::Exit::Uncompiled(pc)) => return run.arrive(pc, *budget),
+            Some(m68k::Exit::Declined(pc)) => {
+                run.arrive(pc, *budget)?;
+                block = block_at(run)?;
+            }
+        }
+        run.interpret_block(block, budget)
+    }
+
+    /// The cycles of one round, if the step from `branch` to `target` closed a waiting loop.
+    #[inline]
+    pub(crate) fn wait_loop_cycles(&self, branch: u32, target: u32, memory: &Memory) -> u64 {
+        if branch.wrapping_sub(target) > wait_loop::MAX_BODY_BYTES {
+            return 0;
+        }
+        match self.shared.0.at(branch, memory).map(|block| block.first()) {
+            Some(&Instruction {
+                operation: Operation::Wait { round_cycles, .. }, source, ..
+            }) if source == Operand::Immediate(target) => round_cycles.into(),
+            _ => 0,
+        }
+    }
 }

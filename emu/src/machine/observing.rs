@@ -53,7 +53,7 @@ impl Machine {
     /// A clone starts without coverage, so move one from machine to machine.
     pub fn set_coverage(&mut self, mut coverage: Option<Coverage>) {
         if let Some(coverage) = &mut coverage {
-            coverage.make_room(self.bus.memory.cartridge.rom().length);
+            coverage.make_room(self.bus.memory.cartridge.rom().bytes.len() as u32);
         }
         self.observer.coverage = coverage;
     }

@@ -91,10 +91,11 @@ impl Machine {
             bus.clock.cycle = bus.deadline_cycle;
             return StepKind::Wait;
         }
-        let may_hurry = is_free && self.shortcuts && !observer.is_stepping;
-        if may_hurry
+        if is_free
+            && self.shortcuts
+            && !observer.is_stepping
             && !interrupt_deferred
-            && fast::run(cpu, bus, code, observer) == fast::Exit::ToScheduler
+            && code.run(cpu, bus, observer) == fast::Exit::ToScheduler
         {
             return StepKind::Instruction;
         }
@@ -106,16 +107,11 @@ impl Machine {
         observer.cover(pc);
         self.run_exactly(None, pace);
         self.cpu.idle_cycles += self.code.wait_loop_cycles(pc, self.cpu.pc, &self.bus.memory);
-        if let Some(poll) = self.bus.poll.take()
-            && may_hurry
-        {
-            self.skip_port_wait(pc, poll);
-        }
         StepKind::Instruction
     }
 
     /// Has the `m68k` crate take the interrupt of this level, or else run one instruction.
-    pub(super) fn run_exactly(&mut self, interrupt_level: Option<u8>, pace: Pace) {
+    fn run_exactly(&mut self, interrupt_level: Option<u8>, pace: Pace) {
         let Self { cpu, bus, exact, observer, .. } = self;
         let (pc, mut own_log) = (cpu.pc, None);
         let before = self.auditor.is_some().then(|| (cpu.clone(), bus.clock.cycle));

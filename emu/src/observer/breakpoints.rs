@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mdspiral_jit::m68k::{Address, Register};
+use mdspiral_jit::m68k::WatchMasks;
 
 use super::AccessLog;
 use crate::access::{Access, without_mirrors};
@@ -10,6 +10,7 @@ use crate::chip::Chip;
 use crate::hazard::HazardKind;
 use crate::memory::{ADDRESS_MASK, RAM_BYTES, RAM_START, is_ram};
 
+const PORTS_START: u32 = 0xA0_0000;
 const READ: u8 = 1;
 const WRITTEN: u8 = 2;
 const EXECUTED: u8 = 4;
@@ -82,7 +83,7 @@ impl Hit {
 pub(crate) struct Watch {
     pub(crate) breakpoints: Breakpoints,
     /// Sorted, and without mirrors.
-    executed: Vec<u32>,
+    pub(crate) executed: Vec<u32>,
     read: Vec<Range<u32>>,
     written: Vec<Range<u32>>,
     /// For each byte of RAM, `READ` and `WRITTEN` if an access that starts there may be a hit.
@@ -126,16 +127,6 @@ impl Watch {
         }
     }
 
-    /// The bits of `ram` and `pages` that concern an operand at `address`.
-    #[inline]
-    pub(crate) fn mask(address: &Address, reads: bool, writes: bool) -> u8 {
-        let (read, written) = match address.base {
-            Some(Register::STACK_POINTER) => (READ | USED_AS_STACK, WRITTEN | USED_AS_STACK),
-            _ => (READ | READ_AS_DATA, WRITTEN | WRITTEN_AS_DATA),
-        };
-        UNKNOWN | if reads { read } else { 0 } | if writes { written } else { 0 }
-    }
-
     pub(super) fn copy_traps(&mut self, from: &Self) {
         let own = self.ram.iter_mut().chain(&mut self.pages);
         own.zip(from.ram.iter().chain(&from.pages)).for_each(|(own, old)| *own |= old & TRAPS);
@@ -162,6 +153,24 @@ impl Watch {
     #[inline]
     pub(crate) fn has_ranges(&self) -> bool {
         !self.read.is_empty() || !self.written.is_empty() || self.has_traps
+    }
+
+    /// The bits of the tables that matter to each kind of access.
+    #[inline]
+    pub(crate) fn masks(&self) -> WatchMasks {
+        let mask = |ranges: &[Range<u32>], kind| if ranges.is_empty() { 0 } else { kind };
+        let (read, written) = (mask(&self.read, READ), mask(&self.written, WRITTEN));
+        let trap = |kind| if self.has_traps { kind | UNKNOWN } else { 0 };
+        WatchMasks([
+            [read | trap(READ_AS_DATA), written | trap(WRITTEN_AS_DATA)],
+            [read | trap(USED_AS_STACK), written | trap(USED_AS_STACK)],
+        ])
+    }
+
+    /// Whether a read of the cartridge may be a hit.
+    #[inline]
+    pub(crate) fn watches_rom(&self) -> bool {
+        self.read.iter().any(|range| range.start < PORTS_START)
     }
 
     #[inline]

@@ -17,6 +17,8 @@ pub struct Instruction {
     pub destination: Operand,
     /// The part of its time that does not depend on data.
     pub cycles: u8,
+    /// How many of its words a `move` has for its destination, which decides when it uses the bus.
+    pub destination_words: u8,
 }
 
 impl Instruction {
@@ -71,9 +73,8 @@ pub enum Operation {
     Dbcc(Condition),
     /// A `dbf` to itself, which only lets time pass.
     Delay,
-    /// A `Bcc` that closes a loop which only tests memory. Further rounds can be skipped if its
-    /// block holds the whole loop.
-    Wait { condition: Condition, round_cycles: u8, skips: bool },
+    /// A `Bcc` that closes a loop which only reads and tests.
+    Wait { condition: Condition, round_cycles: u8 },
     /// Left to the exact 68000.
     Unknown,
 }

@@ -3,14 +3,12 @@
 use m68k::AddressBus;
 
 use crate::access::{Access, Width};
-use crate::bus::{Bus, Poll};
+use crate::bus::Bus;
 use crate::hazard::HazardKind;
 use crate::memory::ADDRESS_MASK;
 use crate::observer::AccessLog;
 
 const CYCLES_PER_ACCESS: u64 = 4;
-const STATUS: u32 = 0xC0_0004;
-const V_COUNTER: u32 = 0xC0_0008;
 
 pub(super) struct Port<'a> {
     pub(super) bus: &'a mut Bus,
@@ -36,13 +34,6 @@ impl Port<'_> {
         }
         self.bus.clock.cycle += CYCLES_PER_ACCESS;
         self.open_bus
-    }
-
-    #[inline]
-    fn note_poll(&mut self, address: u32, port: u32, poll: Poll) {
-        if address & ADDRESS_MASK == port && self.bus.is_vdp_unlocked() {
-            self.bus.poll = Some(poll);
-        }
     }
 
     #[inline(never)]
@@ -73,12 +64,10 @@ impl Port<'_> {
 
 impl AddressBus for Port<'_> {
     fn read_byte(&mut self, address: u32) -> u8 {
-        self.note_poll(address, V_COUNTER, Poll::Line);
         self.read(address, Width::Byte).to_be_bytes()[address as usize & 1]
     }
 
     fn read_word(&mut self, address: u32) -> u16 {
-        self.note_poll(address, STATUS, Poll::Status);
         self.read(address, Width::Word)
     }
 

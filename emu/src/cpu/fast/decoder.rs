@@ -76,6 +76,7 @@ impl<'a> Decoder<'a> {
             source: Operand::UNUSED,
             destination: Operand::UNUSED,
             cycles: 0,
+            destination_words: 0,
         };
         let decoder = Self { code, opcode: 0, instruction: unknown, role: Role::None };
         decoder.finish().unwrap_or((unknown, Role::None))

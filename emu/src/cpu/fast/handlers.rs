@@ -1,10 +1,10 @@
 //! The interpreter: a function for each kind of decoded instruction.
 
-use mdspiral_jit::m68k::{Instruction, Operand, Operation, Register, Size};
+use mdspiral_jit::m68k::{Flags, Instruction, Operand, Operation, Register, Size};
 
 use super::operand::{Byte, Long, Width, Word};
 use super::operations::{self, Calculation};
-use crate::cpu::{Cpu, Flags, SUPERVISOR};
+use crate::cpu::{Cpu, SUPERVISOR};
 use crate::memory::{ADDRESS_MASK, Memory, is_ram};
 
 /// Runs an instruction, and takes the cycles that depend on data from the budget. Returns `None`,
@@ -344,17 +344,13 @@ fn wait(
     instruction: &Instruction,
     budget: &mut i32,
 ) -> Option<Flow> {
-    let Operation::Wait { condition, round_cycles, skips } = instruction.operation else {
+    let Operation::Wait { condition, round_cycles } = instruction.operation else {
         return None;
     };
     if !cpu.flags.satisfy(condition) {
         return NEXT;
     }
-    let round_cycles = i32::from(round_cycles);
-    let left = (*budget - i32::from(Instruction::TAKEN_BRANCH_CYCLES)).max(0);
-    let skipped_cycles = if skips { left - left % round_cycles } else { 0 };
-    cpu.idle_cycles += (round_cycles + skipped_cycles) as u64;
-    *budget -= skipped_cycles;
+    cpu.idle_cycles += u64::from(round_cycles);
     take_branch(instruction, budget)
 }
 

@@ -1,20 +1,24 @@
-//! Loops that only wait for an interrupt, known by their shape.
+//! Loops that only wait, known by their shape.
 //!
-//! Such a loop loads from memory, tests, and branches back. Nothing else writes memory before the
-//! deadline, so once it has gone round, every further round leaves the same registers and flags.
+//! Such a loop loads, tests, and branches back. Nothing else writes memory before the deadline, so
+//! once it has gone round, every further round leaves the same registers and flags. So does a loop
+//! that polls the VDP, for as long as what it looks at stands still: Airstriker waits for a line in
+//! that way, and SGDK for blanking.
 
-use mdspiral_jit::m68k::{Instruction, Operand, Operation};
+use mdspiral_jit::m68k::{Instruction, Operand, Operation, Size};
 
 use super::decoder::{Decoder, Role, Source};
+use super::ports::PortReads;
+use crate::bus::Bus;
+
+const STATUS: u32 = 0xC0_0004;
+const V_COUNTER: u32 = 0xC0_0008;
+const VBLANK_BIT: u32 = 3;
 
 pub(super) const MAX_BODY_BYTES: u32 = 24;
 
-/// The [`Operation::Wait`] that `branch` is, if it closes such a loop in a block from `block_start`.
-pub(super) fn recognise(
-    branch: &Instruction,
-    block_start: u32,
-    source: Source,
-) -> Option<Operation> {
+/// The [`Operation::Wait`] that `branch` is, if it closes such a loop.
+pub(super) fn recognise(branch: &Instruction, source: Source) -> Option<Operation> {
     let (Operation::Bcc(condition), Operand::Immediate(head)) = (branch.operation, branch.source)
     else {
         return None;
@@ -32,7 +36,53 @@ pub(super) fn recognise(
         }
         (pc, round_cycles) = (part.next_pc, round_cycles.checked_add(part.cycles)?);
     }
-    // A block that was entered in mid-loop has not seen the tests that the branch depends on.
-    let skips = block_start == head;
-    (pc == branch.pc).then_some(Operation::Wait { condition, round_cycles, skips })
+    (pc == branch.pc).then_some(Operation::Wait { condition, round_cycles })
+}
+
+/// What makes a whole loop one that waits.
+#[derive(Clone, Copy)]
+pub(super) struct WaitLoop {
+    round_cycles: u8,
+    /// It is `move.w` to a register, `btst #3` of that, and the branch.
+    tests_vblank_bit: bool,
+}
+
+impl WaitLoop {
+    /// Only a run that starts at the head has seen all the tests that the branch depends on.
+    pub(super) fn of(instructions: &[Instruction]) -> Option<Self> {
+        let (head, branch) = (instructions.first()?, instructions.last()?);
+        let Operation::Wait { round_cycles, .. } = branch.operation else { return None };
+        let tests_vblank_bit = matches!(instructions, [load, test, _]
+            if (load.operation, test.operation) == (Operation::Move, Operation::Btst)
+                && (test.source, test.destination) == (Operand::Immediate(VBLANK_BIT), load.destination));
+        (branch.source == Operand::Immediate(head.pc))
+            .then_some(Self { round_cycles, tests_vblank_bit })
+    }
+
+    /// The time of the whole rounds that can be left out of `budget`, after one that has made `reads`
+    /// and ended at `now_cycle`.
+    #[inline]
+    pub(super) fn cycles_to_skip(
+        self,
+        reads: PortReads,
+        bus: &Bus,
+        now_cycle: u64,
+        budget: i32,
+    ) -> i32 {
+        let (round_cycles, budget) = (u32::from(self.round_cycles), budget as u32);
+        let (steady_until_mclk, real_rounds) = match reads {
+            PortReads::None => return (budget - budget % round_cycles) as i32,
+            _ if bus.sound_link.watches_vdp() => return 0,
+            PortReads::One(V_COUNTER, Size::Byte) => (bus.vdp.line_end_mclk(), 0),
+            // Reading the status clears the sprite flags, so a real read must precede the last one.
+            PortReads::One(STATUS, Size::Word) if self.tests_vblank_bit => {
+                (bus.vdp.vblank_flag_steady_until_mclk(), 1)
+            }
+            _ => return 0,
+        };
+        let steady_cycles = bus.clock.cycle_at(steady_until_mclk).saturating_sub(now_cycle);
+        // The last read before the deadline is real, since it sets the VDP's time.
+        let cycles = steady_cycles.min(budget.saturating_sub(round_cycles).into()) as u32;
+        ((cycles / round_cycles).saturating_sub(real_rounds) * round_cycles) as i32
+    }
 }

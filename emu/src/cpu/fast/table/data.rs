@@ -110,7 +110,9 @@ pub(super) fn word_to_register(d: &mut Decoder, operation: Operation, cycles: u8
 
 pub(super) fn move_(d: &mut Decoder, size: Size) -> Option<()> {
     let source = d.read_operand(size, Modes::ALL)?;
+    let source_end = d.instruction.next_pc;
     let destination = d.operand_from(d.field(6), d.field(9), size, Modes::DATA_ALTERABLE)?;
+    d.instruction.destination_words = ((d.instruction.next_pc - source_end) / 2) as u8;
     d.access(destination, size);
     let is_fixed =
         source.in_memory().is_some_and(|address| address.step == 0 && address.index.is_none());

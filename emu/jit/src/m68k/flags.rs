@@ -1,34 +1,41 @@
 //! The condition codes, kept so that setting them from a result costs next to nothing.
 
-use mdspiral_jit::m68k::Condition;
 use serde::{Deserialize, Serialize};
 
+use super::Condition;
+
+/// The low byte of the status register.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(from = "u8", into = "u8")]
-pub(super) struct Flags {
+pub struct Flags {
     /// The last result, sign-extended: N is its sign, and Z is set while its lower half is zero.
-    pub(super) result: i64,
-    pub(super) overflow: bool,
-    pub(super) carry: bool,
-    pub(super) extend: bool,
+    pub result: i64,
+    /// V.
+    pub overflow: bool,
+    /// C.
+    pub carry: bool,
+    /// X.
+    pub extend: bool,
 }
 
 impl Flags {
     /// Sets N and Z as they are given, which no single result may do.
     #[inline(always)]
-    pub(super) fn result_with(negative: bool, nonzero: u32) -> i64 {
+    pub fn result_with(negative: bool, nonzero: u32) -> i64 {
         i64::from(negative) << 63 | i64::from(nonzero)
     }
 
+    /// As the 68000 packs them.
     #[inline(always)]
-    pub(super) fn ccr(&self) -> u8 {
+    pub fn ccr(&self) -> u8 {
         [self.extend, self.result < 0, self.result as u32 == 0, self.overflow, self.carry]
             .into_iter()
             .fold(0, |ccr, flag| ccr << 1 | u8::from(flag))
     }
 
+    /// Whether a branch on this condition is taken.
     #[inline(always)]
-    pub(super) fn satisfy(&self, Condition(condition): Condition) -> bool {
+    pub fn satisfy(&self, Condition(condition): Condition) -> bool {
         let (negative, zero) = (self.result < 0, self.result as u32 == 0);
         let even_condition = match condition >> 1 {
             0 => true,

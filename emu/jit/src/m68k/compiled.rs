@@ -1,0 +1,144 @@
+//! Keeping compiled code, and running it. The invariants that the comments name are in `lib.rs`.
+
+#![expect(unsafe_code)]
+
+use std::ptr;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use dynasmrt::mmap::ExecutableBuffer;
+
+use super::emit::{self, Emitted};
+use super::frame::{EXIT_DECLINED, EXIT_UNCOMPILED, Enter, Frame, Pointers, Site};
+use super::plan::{self, Target};
+use super::{Assumptions, Exit, Host, Instruction, WatchMasks};
+use crate::x64;
+
+/// A whole game takes about a tenth of this.
+const MAX_CODE_BYTES: usize = 32 << 20;
+const SUPERVISOR: u32 = 0x2000;
+
+/// The compiled code of one ROM under one set of [`Assumptions`]. Threads may add to it and run it
+/// at the same time.
+pub struct Compiled {
+    target: Target,
+    /// For each word of the ROM, the host address of its code or zero.
+    entries: Box<[AtomicUsize]>,
+    enter: OnceLock<Enter>,
+    units: Mutex<Vec<Unit>>,
+}
+
+/// What one call of [`Compiled::add`] has made.
+struct Unit {
+    code: ExecutableBuffer,
+    /// The code holds their address.
+    _sites: Vec<Site>,
+}
+
+/// A frame, and what only Rust needs beside it.
+#[repr(C)]
+struct Call<'a, H> {
+    frame: Frame,
+    compiled: &'a Compiled,
+    host: &'a mut H,
+}
+
+impl Compiled {
+    /// Without any code yet. `None` if this processor could not run it.
+    pub fn new(rom: Arc<[u8]>, assumptions: Assumptions) -> Option<Self> {
+        let target = Target::new(rom, assumptions);
+        x64::is_supported().then(|| Self {
+            entries: x64::empty_table(target.code_end() as usize / 2),
+            target,
+            enter: OnceLock::new(),
+            units: Mutex::default(),
+        })
+    }
+
+    /// Compiles `instructions`, so that code can be entered at each of `starts`. Jumps among those of
+    /// one call are the fastest. Returns `false` if there is no memory for this, or for any more.
+    pub fn add(&self, instructions: Vec<Instruction>, starts: &[u32]) -> bool {
+        let steps = plan::steps(instructions, starts, &self.target);
+        let Emitted { assembler, enter, entries, sites } = emit::unit(&steps, &self.target);
+        let Some(code) = x64::make_executable(assembler) else { return false };
+        let mut units = self.units.lock().expect("nothing panics with this lock");
+        if units.iter().map(|unit| unit.code.len()).sum::<usize>() + code.len() > MAX_CODE_BYTES {
+            return false;
+        }
+        // SAFETY: the emitter has put a function of this type there (invariants 1 and 5).
+        self.enter.get_or_init(|| unsafe { std::mem::transmute(code.ptr(enter)) });
+        let origin = code.as_ptr().expose_provenance();
+        units.push(Unit { code, _sites: sites });
+        for (pc, offset) in entries {
+            self.entries[pc as usize / 2].store(origin + offset.0, Ordering::Release);
+        }
+        true
+    }
+
+    /// Runs from `pc`, unless no code starts there. An interrupt of `pending_level` is being asked for.
+    #[inline]
+    pub fn run<H: Host>(
+        &self,
+        host: &mut H,
+        pc: u32,
+        pending_level: u8,
+        budget: &mut i32,
+    ) -> Option<Exit> {
+        let entry = self.entries.get(pc.rotate_right(1) as usize)?.load(Ordering::Acquire);
+        let enter = self.enter.get().filter(|_| entry != 0)?;
+        let frame = Frame {
+            pointers: self.pointers_into(host),
+            entries: self.entries.as_ptr().cast(),
+            rom: self.target.rom.as_ptr(),
+            interpret: interpret::<H>,
+            sign_bit: i64::MIN,
+            budget: *budget,
+            pc,
+            lowest_quiet_system: SUPERVISOR | u32::from(pending_level) << 8,
+            flag_bytes: [0; 3],
+        };
+        let mut call = Call { frame, compiled: self, host };
+        // SAFETY: the entry is from our own table, and the frame is as its code expects (invariants 2 to 5).
+        let exit = unsafe { enter((&raw mut call).cast(), entry) };
+        *budget = call.frame.budget;
+        Some(match exit {
+            EXIT_UNCOMPILED => Exit::Uncompiled(call.frame.pc),
+            EXIT_DECLINED => Exit::Declined(call.frame.pc),
+            _ => Exit::Interpreted,
+        })
+    }
+
+    /// Panics unless the host has the arrays that the code was compiled to read.
+    #[inline(always)]
+    fn pointers_into(&self, host: &mut impl Host) -> Pointers {
+        const BYTES_PER_CHUNK: usize = 2 * u64::BITS as usize;
+        let (state, assumptions) = (host.state(), &self.target.assumptions);
+        let covered_end = state.coverage.len() * BYTES_PER_CHUNK;
+        assert!(!assumptions.checks_coverage || covered_end >= self.target.code_end() as usize);
+        assert!(state.watched.is_some() || assumptions.watch_masks == WatchMasks::default());
+        Pointers {
+            registers: state.registers.as_mut_ptr(),
+            flags: state.flags,
+            system: state.system,
+            ram: state.ram.as_mut_ptr(),
+            coverage: state.coverage.as_ptr(),
+            watched: state.watched.map_or(ptr::null(), |watched| watched.as_ptr()),
+        }
+    }
+}
+
+/// # Safety
+///
+/// `frame` is that of a `Call<H>` which nothing else is using, and `site` is in a living [`Unit`].
+unsafe extern "sysv64" fn interpret<H: Host>(frame: *mut Frame, site: *const Site) -> bool {
+    // SAFETY: as the caller promises.
+    let (Call { frame, compiled, host }, site) = unsafe { (&mut *frame.cast::<Call<H>>(), &*site) };
+    let mut budget = frame.budget + site.own_cycles + site.later_cycles;
+    let goes_on = host.interpret(&site.instruction, &mut budget) && budget >= site.later_cycles;
+    if goes_on {
+        budget -= site.later_cycles;
+        frame.pointers = compiled.pointers_into(*host);
+    }
+    frame.budget = budget;
+    goes_on
+}

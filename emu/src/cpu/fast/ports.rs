@@ -1,0 +1,152 @@
+//! Moves to the chips' ports, and reads of them, each at the cycle at which the 68000 makes it.
+//!
+//! The 68000 fetches a word ahead for each one that it takes from the instruction, then reads, then
+//! writes, and fetches once more at the end. Other orders are left to the `m68k` crate.
+
+use mdspiral_jit::m68k::{Address, Instruction, Operand, Operation, Size};
+
+use super::decoder::CYCLES_PER_WORD;
+use super::handlers::handler_for;
+use super::operand::{Byte, Long, Word};
+use super::operations::{self, Calculation};
+use crate::access::Width;
+use crate::bus::Bus;
+use crate::cpu::Cpu;
+use crate::memory::{ADDRESS_MASK, RAM_START};
+
+const WORD_CYCLES: u64 = CYCLES_PER_WORD as u64;
+const PORTS: std::ops::Range<u32> = 0xA0_0000..RAM_START;
+
+/// What a round of a waiting loop has read from ports.
+#[derive(Clone, Copy)]
+pub(super) enum PortReads {
+    None,
+    One(u32, Size),
+    Several,
+}
+
+/// Runs an instruction that begins at `start_cycle`. Returns `None`, with nothing changed, unless it is
+/// one of those above.
+#[inline(always)]
+pub(super) fn access(
+    cpu: &mut Cpu,
+    bus: &mut Bus,
+    instruction: &Instruction,
+    start_cycle: u64,
+    reads: &mut PortReads,
+) -> Option<()> {
+    use Operation::*;
+    let Instruction { operation, size, source, destination, .. } = instruction;
+    match (operation, source.in_memory(), destination.in_memory()) {
+        (Move, _, Some(to)) if PORTS.contains(&(cpu.locate(to) & ADDRESS_MASK)) => match size {
+            Size::Byte => move_to_port::<Byte>(cpu, bus, instruction, to, start_cycle),
+            Size::Word => move_to_port::<Word>(cpu, bus, instruction, to, start_cycle),
+            Size::Long => move_to_port::<Long>(cpu, bus, instruction, to, start_cycle),
+        },
+        (Move | And | Or | Add | Sub | Cmp, Some(from), _) => {
+            if let Some(to) = destination.in_memory() {
+                // The read cannot be taken back, so the write must not fail.
+                let address = cpu.locate(to);
+                let fits = match size {
+                    Size::Byte => bus.memory.aligned_mut::<1>(address).is_some(),
+                    Size::Word => bus.memory.aligned_mut::<2>(address).is_some(),
+                    Size::Long => bus.memory.aligned_mut::<4>(address).is_some(),
+                };
+                fits.then_some(())?;
+            }
+            let source = read(cpu, bus, instruction, from, start_cycle, reads)?;
+            finish(cpu, bus, &Instruction { source, ..*instruction })
+        }
+        (Tst | Cmp | Btst, None, Some(from)) => {
+            let destination = read(cpu, bus, instruction, from, start_cycle, reads)?;
+            finish(cpu, bus, &Instruction { destination, ..*instruction })
+        }
+        _ => None,
+    }
+}
+
+/// The 24-bit address, if all of an operand is at ports that simply answer.
+#[inline(always)]
+fn port_at(cpu: &Cpu, bus: &Bus, address: &Address, size: Size, is_write: bool) -> Option<u32> {
+    let port = cpu.locate(address) & ADDRESS_MASK;
+    let is_plain = address.step >= 0
+        && bus.is_plain_port(port, is_write)
+        && (size == Size::Byte || port & 1 == 0)
+        && (size != Size::Long || bus.is_plain_port(port + 2, is_write));
+    is_plain.then_some(port)
+}
+
+#[inline(always)]
+fn move_to_port<Z: super::operand::Width>(
+    cpu: &mut Cpu,
+    bus: &mut Bus,
+    instruction: &Instruction,
+    to: &Address,
+    start_cycle: u64,
+) -> Option<()> {
+    let Instruction { size, source, destination_words, cycles, .. } = instruction;
+    let stepped = source.in_memory().filter(|from| from.step != 0).and_then(|from| from.base);
+    if stepped.is_some() && (stepped == to.base || to.index.is_some()) {
+        return None;
+    }
+    let (port, value) = (port_at(cpu, bus, to, *size, true)?, cpu.read::<Z>(&bus.memory, source)?);
+    // After reading memory, a move to a long address puts off one more fetch until it has written.
+    let later_fetches = 1 + u64::from(source.in_memory().is_some() && *destination_words == 2);
+    let last_write_cycle = start_cycle + u64::from(*cycles) - (later_fetches + 1) * WORD_CYCLES;
+    let mut write = |port, word, width, cycle| {
+        bus.clock.cycle = cycle;
+        let _answered = bus.write(port, word, width);
+    };
+    match size {
+        Size::Byte => {
+            write(port, u16::from_be_bytes([value as u8; 2]), Width::Byte, last_write_cycle)
+        }
+        Size::Word => write(port, value as u16, Width::Word, last_write_cycle),
+        Size::Long => {
+            write(port, (value >> 16) as u16, Width::Word, last_write_cycle - WORD_CYCLES);
+            write(port + 2, value as u16, Width::Word, last_write_cycle);
+        }
+    }
+    cpu.step_past(source);
+    cpu.step(to, 1);
+    operations::Move::apply::<Z>(&mut cpu.flags, value, 0);
+    Some(())
+}
+
+/// The value at a port, as an operand that can take its place.
+#[inline(always)]
+fn read(
+    cpu: &Cpu,
+    bus: &mut Bus,
+    instruction: &Instruction,
+    from: &Address,
+    start_cycle: u64,
+    reads: &mut PortReads,
+) -> Option<Operand> {
+    let Instruction { pc, next_pc, size, destination_words, .. } = *instruction;
+    let port = port_at(cpu, bus, from, size, false).filter(|_| from.step == 0)?;
+    let last_fetch = next_pc - 2 * u32::from(destination_words);
+    let fetches = u64::from(last_fetch - pc) / 2 - 1;
+    let open_bus = bus.memory.word(last_fetch)?;
+    bus.clock.cycle = start_cycle + fetches * WORD_CYCLES + 2 * u64::from(from.index.is_some());
+    let first = bus.read(port, open_bus).unwrap_or(open_bus);
+    *reads = if matches!(reads, PortReads::None) {
+        PortReads::One(port, size)
+    } else {
+        PortReads::Several
+    };
+    Some(Operand::Immediate(match size {
+        Size::Byte => first.to_be_bytes()[port as usize & 1].into(),
+        Size::Word => first.into(),
+        Size::Long => {
+            bus.clock.cycle += WORD_CYCLES;
+            u32::from(first) << 16 | u32::from(bus.read(port + 2, first).unwrap_or(first))
+        }
+    }))
+}
+
+/// None of these instructions has cycles that depend on data.
+#[inline(always)]
+fn finish(cpu: &mut Cpu, bus: &mut Bus, instruction: &Instruction) -> Option<()> {
+    handler_for(instruction)(cpu, &mut bus.memory, instruction, &mut 0).map(drop)
+}
