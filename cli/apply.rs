@@ -60,7 +60,7 @@ impl Arguments {
         let mut subject = output::shown(&self.rom.path);
         let mut image = match self.as_is {
             true => read_file(&self.rom.path, MAX_ROM_BYTES).context(subject.clone())?,
-            false => read_dump(&self.rom.path)?,
+            false => read_dump(&self.rom)?,
         };
         for path in &self.patches {
             let patch = Patch::read(path)?;
@@ -181,7 +181,11 @@ fn warn(patch: &Path, text: &str) {
 }
 
 /// A ROM in raw form. Patches need no header, so any other file is taken as it is.
-pub(crate) fn read_dump(path: &Path) -> anyhow::Result<Vec<u8>> {
+pub(crate) fn read_dump(rom: &RomArguments) -> anyhow::Result<Vec<u8>> {
+    if let Some(built) = rom.built()? {
+        return Ok(built.rom.bytes().into());
+    }
+    let path = &rom.path;
     let dump = Dump::read(path)?;
     report_conversions(path, &dump.conversions);
     if !dump.is_rom() {

@@ -32,7 +32,8 @@ impl Arguments {
         let format = PatchFormat::from_path(&self.output).with_context(|| {
             format!("{name}: the name of a patch must end in .bps, .ips or .ups")
         })?;
-        let (old, new) = (read_dump(&self.old.path)?, read_dump(&self.new)?);
+        let (old, new) =
+            (read_dump(&self.old)?, read_dump(&RomArguments::new(&self.new, None, None))?);
         if old == new {
             output::message("warning: the two ROMs are the same, so the patch changes nothing");
         }

@@ -2,10 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
-use mdspiral_roms_test::first_divergence;
+use anyhow::ensure;
+use mdspiral_build::is_source;
+use mdspiral_debug::Failure;
+use mdspiral_roms_test::scenario::Recipe;
+use mdspiral_roms_test::{first_differing_picture, first_divergence};
 use mdspiral_run::Playback;
 
+use crate::destinations::{self, Format};
 use crate::rom_arguments::RomArguments;
 use crate::run_arguments::RunArguments;
 use crate::{Verdict, output};
@@ -28,20 +32,41 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     second_symbols: Option<PathBuf>,
 
+    /// Compare the pictures, and not the watched values
+    #[arg(long)]
+    pictures: bool,
+
+    /// Save the first two pictures that differ, beside a mask of where they do
+    #[arg(long, value_name = "F.png", requires = "pictures")]
+    screenshot: Option<PathBuf>,
+
     #[command(flatten)]
     run: RunArguments,
 }
 
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
-        let second = RomArguments {
-            path: self.second.clone(),
-            profile: self.second_profile.clone().or_else(|| self.first.profile.clone()),
-            symbols: self.second_symbols.clone().or_else(|| self.first.symbols.clone()),
+        let second = self.second();
+        let starts = self.run.start_both([&self.first, &second])?;
+        let inputs = Vec::from_iter(starts.iter().flat_map(|start| &start.inputs));
+        destinations::check(&destinations::given([(&self.screenshot, Format::PNG)]), &inputs)?;
+        for (start, rom) in starts.iter().zip([&self.first, &second]) {
+            let (has_watches, name) = (start.session.columns().len() > 1, output::shown(&rom.path));
+            ensure!(
+                has_watches || self.pictures,
+                "no profile names the variables of {name}; add some with --watch"
+            );
+        }
+        let [one, other] =
+            starts.each_ref().map(|start| (start.session.clock(), start.pilot.last_time()));
+        ensure!(one == other, "the two runs differ in length; give one with --ticks or --frames");
+        let mut sides = starts.map(|start| Playback::new(start.session, start.pilot));
+        let difference = if self.pictures {
+            self.compare_pictures(&mut sides)?
+        } else {
+            first_divergence(&mut sides)?
         };
-        let sides = [self.start(&self.first)?, self.start(&second)?];
-        let (clock, last) = (sides[0].session().clock().name(), sides[0].pilot().last_time());
-        let difference = first_divergence(sides)?;
+        let (clock, last) = (one.0.name(), sides[0].pilot().last_time());
         match &difference {
             Some(difference) => output::print(difference)?,
             None => output::print(format_args!("the ROMs agree up to {clock} {last}\n"))?,
@@ -49,12 +74,21 @@ impl Arguments {
         Ok(Verdict::of(difference.is_none()))
     }
 
-    fn start(&self, rom: &RomArguments) -> anyhow::Result<Playback> {
-        let (game, name) = (rom.game()?, output::shown(&rom.path));
-        let (session, pilot) =
-            self.run.start(game).with_context(|| format!("cannot trace {name}"))?;
-        let has_watches = session.columns().len() > 1;
-        ensure!(has_watches, "no profile names the variables of {name}; add some with --watch");
-        Ok(Playback::new(session, pilot))
+    /// The first ROM's profile and symbols serve for the second too, unless that brings its own.
+    fn second(&self) -> RomArguments {
+        let is_scenario = Recipe::is_named_by(&self.second);
+        let profile = self.first.profile.clone().filter(|_| !is_scenario);
+        let symbols =
+            self.first.symbols.clone().filter(|_| !is_scenario && !is_source(&self.second));
+        let (own_profile, own_symbols) = (self.second_profile.clone(), self.second_symbols.clone());
+        RomArguments::new(&self.second, own_profile.or(profile), own_symbols.or(symbols))
+    }
+
+    fn compare_pictures(&self, sides: &mut [Playback; 2]) -> anyhow::Result<Option<Failure>> {
+        let Some((difference, pictures)) = first_differing_picture(sides) else { return Ok(None) };
+        if let Some((path, [first, second])) = self.screenshot.as_ref().zip(pictures) {
+            output::write_whole(path, &first.beside(&second).to_png())?;
+        }
+        Ok(Some(difference))
     }
 }

@@ -1,8 +1,10 @@
 //! The arguments of every command that reads a ROM.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use mdspiral_build::{Build, Settings, build, is_source};
 use mdspiral_formats::{Conversion, Rom, Symbols};
 use mdspiral_game::{Game, Profile};
 
@@ -10,7 +12,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct RomArguments {
-    /// The ROM: raw, .smd or byte-swapped, also inside a .zip
+    /// The ROM: raw, .smd or byte-swapped, also inside a .zip; or the main .asm file, to build it
     #[arg(value_name = "ROM")]
     pub(crate) path: PathBuf,
 
@@ -21,15 +23,36 @@ pub(crate) struct RomArguments {
     /// Names for addresses: a .sym, a listing, an ld map, nm output or an ELF file
     #[arg(long, value_name = "FILE")]
     pub(crate) symbols: Option<PathBuf>,
+
+    #[arg(skip)]
+    built: OnceCell<Build>,
 }
 
 impl RomArguments {
-    /// The files that it names besides the ROM.
+    pub(crate) fn new(path: &Path, profile: Option<PathBuf>, symbols: Option<PathBuf>) -> Self {
+        Self { path: path.into(), profile, symbols, built: OnceCell::new() }
+    }
+
+    /// The files that it reads, except for a ROM, which some commands may replace.
     pub(crate) fn companions(&self) -> impl Iterator<Item = &PathBuf> {
-        self.profile.iter().chain(&self.symbols).filter(|path| path.is_file())
+        let sources = self.built().ok().flatten().into_iter().flat_map(|built| &built.inputs);
+        self.profile.iter().chain(&self.symbols).filter(|path| path.is_file()).chain(sources)
+    }
+
+    /// What the path assembles to, if it names a source.
+    pub(crate) fn built(&self) -> anyhow::Result<Option<&Build>> {
+        if is_source(&self.path) && self.built.get().is_none() {
+            ensure!(self.symbols.is_none(), "a source has its own symbols; leave out --symbols");
+            let built = build(&self.path, &Settings::default())?;
+            self.built.get_or_init(|| built).warnings.iter().for_each(output::message);
+        }
+        Ok(self.built.get())
     }
 
     pub(crate) fn rom(&self) -> anyhow::Result<Rom> {
+        if let Some(built) = self.built()? {
+            return Ok(built.rom.clone());
+        }
         let rom = Rom::read(&self.path)?;
         report_conversions(&self.path, rom.conversions());
         if rom.seems_cut_short() {
@@ -45,6 +68,9 @@ impl RomArguments {
 
     pub(crate) fn game(&self) -> anyhow::Result<Game> {
         let profile = self.profile.as_deref().map(Profile::load).transpose()?;
+        if let Some(built) = self.built()? {
+            return Ok(built.game(profile));
+        }
         let game = Game::identify(&self.rom()?, profile, self.symbols()?);
         if let Some(path) = &self.symbols {
             game.check_symbols().with_context(|| output::shown(path))?;

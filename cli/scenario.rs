@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use mdspiral_roms_test::scenario::Starter;
+use mdspiral_roms_test::scenario::{Recipe, Starter};
 
 use crate::rom_arguments::RomArguments;
 use crate::{Verdict, output};
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         let name = output::shown(&self.output);
-        let is_toml = self.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let is_toml = Recipe::is_named_by(&self.output);
         ensure!(is_toml, "{name}: the name of a scenario must end in .toml");
         ensure!(!self.output.exists(), "{name} is there already");
         let mut starter = Starter::new(&self.output, &self.rom.path);

@@ -1,12 +1,10 @@
 //! The flags that say how a run starts: the command line's spelling of a `Setup`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::anyhow;
-use mdspiral_game::Game;
 use mdspiral_roms_test::{read_data_json, read_state};
-use mdspiral_run::{Blame, Clock, Session, Setting, Setup};
+use mdspiral_run::{Blame, Session, Setting, Setup};
 
 use crate::output;
 
@@ -86,16 +84,18 @@ impl SetupArguments {
         watches.chain([sram, snapshot].into_iter().filter_map(Option::as_deref))
     }
 
-    pub(crate) fn setup(&self, game: Arc<Game>, clock: Clock) -> anyhow::Result<Setup> {
-        let console = &self.console;
+    /// Adds these flags to a setup. Where both say something, the flags win.
+    pub(crate) fn over(&self, mut base: Setup) -> anyhow::Result<Setup> {
+        let (console, columns) = (&self.console, self.columns()?);
+        base.settings.retain(|(setting, _)| *setting != Setting::Column || columns.is_empty());
         let setup = Setup {
-            save_ram: console.sram.as_deref().map(read_state).transpose()?,
-            snapshot: console.snapshot.as_deref().map(read_state).transpose()?,
+            save_ram: console.sram.as_deref().map(read_state).transpose()?.or(base.save_ram),
+            snapshot: console.snapshot.as_deref().map(read_state).transpose()?.or(base.snapshot),
             shortcuts: !console.no_shortcuts,
-            ..Setup::new(game, clock)
+            ..base
         };
         Ok(setup
-            .with_each(Setting::Column, self.columns()?)
+            .with_each(Setting::Column, columns)
             .with_each(Setting::Start, &self.start)
             .with_each(Setting::Tick, &self.tick)
             .with_each(Setting::Level, &self.level)

@@ -11,11 +11,11 @@ use mdspiral_roms_test::TraceWriter;
 
 use crate::destinations::Format;
 use crate::rom_arguments::RomArguments;
-use crate::run_arguments::RunArguments;
+use crate::run_arguments::{RunArguments, Start};
 use crate::{Verdict, destinations, output};
 use extras::ExtraArguments;
 
-/// Run a ROM headless, and write the watched values of each tick or frame as CSV
+/// Run a ROM or a scenario headless, and write the watched values of each tick or frame as CSV
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
@@ -34,12 +34,11 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
-        let game = self.rom.game()?;
+        let Start { mut session, pilot, inputs } = self.run.start(&self.rom)?;
         let cannot_trace = || format!("cannot trace {}", output::shown(&self.rom.path));
-        let (mut session, pilot) = self.run.start(game).with_context(cannot_trace)?;
-        let probes = self.extras.probes(&mut session).with_context(cannot_trace)?;
+        let probes = self.extras.probes(&mut session, &pilot).with_context(cannot_trace)?;
         let csv_path = self.output.as_deref().filter(|&path| path != "-");
-        self.check_destinations(csv_path)?;
+        self.check_destinations(csv_path, &inputs)?;
         let mut extras = self.extras.open(&session).with_context(cannot_trace)?;
         if session.columns().len() == 1 {
             output::message("note: no profile names this game's variables; add some with --watch");
@@ -63,10 +62,13 @@ impl Arguments {
         Ok(Verdict::of(ending.failure.is_none()))
     }
 
-    fn check_destinations(&self, csv_path: Option<&Path>) -> anyhow::Result<()> {
-        let game = self.rom.companions().chain([&self.rom.path]).map(PathBuf::as_path);
+    fn check_destinations(
+        &self,
+        csv_path: Option<&Path>,
+        inputs: &[PathBuf],
+    ) -> anyhow::Result<()> {
         let outputs = csv_path.map(|path| (path, Format::CSV)).into_iter();
         let outputs: Vec<_> = outputs.chain(self.extras.files()).collect();
-        destinations::check(&outputs, &Vec::from_iter(game.chain(self.run.files())))
+        destinations::check(&outputs, inputs)
     }
 }

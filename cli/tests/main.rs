@@ -17,6 +17,8 @@ mod output;
 mod patch;
 mod plot;
 mod released;
+mod source;
+mod steps;
 mod sweep;
 mod test;
 mod trace;

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::io::{self, Write};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use mdspiral_debug::code::hex_dump;
@@ -12,7 +12,7 @@ use mdspiral_formats::WholeFile;
 use mdspiral_game::syntax::SyntaxError;
 use mdspiral_report::Animation;
 use mdspiral_roms_test::{Screenshot, WavRecorder};
-use mdspiral_run::{Session, parse_times};
+use mdspiral_run::{Pilot, Session, parse_times};
 
 use crate::destinations::{self, Format};
 use crate::output;
@@ -28,6 +28,14 @@ pub(super) struct ExtraArguments {
     /// Save the run as an animation
     #[arg(long, value_name = "F.gif", help_heading = "Other output")]
     gif: Option<PathBuf>,
+
+    /// Animate only these ticks or frames
+    #[arg(long, value_name = "FIRST-LAST", requires = "gif", help_heading = "Other output")]
+    gif_range: Option<String>,
+
+    /// Save what the pads held, as a script for --input-file
+    #[arg(long, value_name = "F.txt", help_heading = "Other output")]
+    save_input: Option<PathBuf>,
 
     /// Save the sound
     #[arg(long, value_name = "F.wav", help_heading = "Other output")]
@@ -85,6 +93,8 @@ pub(super) struct Extras<'a> {
     screenshot: Option<Draft<'a>>,
     gif: Option<Animation<Draft<'a>>>,
     wav: Option<(WavRecorder, Draft<'a>)>,
+    has_pictures: bool,
+    input: Option<Draft<'a>>,
     snapshot: Option<Draft<'a>>,
     sram: Option<Draft<'a>>,
     ram: Option<Draft<'a>>,
@@ -105,6 +115,7 @@ impl ExtraArguments {
             (&self.screenshot, Format::PNG),
             (&self.gif, Format::GIF),
             (&self.wav, Format::WAV),
+            (&self.save_input, Format::TEXT),
             (&self.save_snapshot, Format::BINARY),
             (&self.save_sram, Format::BINARY),
             (&self.save_ram, Format::BINARY),
@@ -113,7 +124,11 @@ impl ExtraArguments {
         ])
     }
 
-    pub(super) fn probes(&self, session: &mut Session) -> Result<Probes, SyntaxError> {
+    pub(super) fn probes(
+        &self,
+        session: &mut Session,
+        pilot: &Pilot,
+    ) -> Result<Probes, SyntaxError> {
         let executed = self.stop_at.iter().map(|text| session.code_address(text));
         let written = self.stop_on_write.iter().map(|text| session.place(text));
         let log = self.log.as_ref().map(|text| {
@@ -121,7 +136,7 @@ impl ExtraArguments {
         });
         Ok(Probes {
             sound: self.wav.is_some(),
-            pictures: self.gif.is_some().then_some(1..=u64::MAX),
+            pictures: self.gif.as_ref().map(|_| self.animated(session, pilot)).transpose()?,
             profile: self.routines || self.stacks.is_some(),
             breakpoints: Breakpoints {
                 executed: executed.collect::<Result<_, _>>()?,
@@ -131,6 +146,22 @@ impl ExtraArguments {
             stop_when: self.stop_when.as_ref().map(|text| session.condition(text)).transpose()?,
             log: log.transpose()?,
         })
+    }
+
+    fn animated(
+        &self,
+        session: &Session,
+        pilot: &Pilot,
+    ) -> Result<RangeInclusive<u64>, SyntaxError> {
+        let Some(text) = &self.gif_range else { return Ok(1..=u64::MAX) };
+        let (first, last) = (session.first_time(), pilot.last_time());
+        let times = parse_times(text).and_then(|times| {
+            match *times.start() <= last && *times.end() >= first {
+                true => Ok(times),
+                false => Err(format!("it lies outside the run, which covers {first}-{last}")),
+            }
+        });
+        times.map_err(|cause| SyntaxError::new("range to animate", text, cause))
     }
 
     pub(super) fn open(&self, session: &Session) -> anyhow::Result<Extras<'_>> {
@@ -144,6 +175,8 @@ impl ExtraArguments {
             screenshot: Draft::open(&self.screenshot)?,
             gif: gif.transpose()?,
             wav: wav.transpose()?,
+            has_pictures: false,
+            input: Draft::open(&self.save_input)?,
             snapshot: Draft::open(&self.save_snapshot)?,
             sram: Draft::open(&self.save_sram)?,
             ram: Draft::open(&self.save_ram)?,
@@ -157,6 +190,7 @@ impl ExtraArguments {
 impl Extras<'_> {
     pub(super) fn take(&mut self, item: Output) -> anyhow::Result<()> {
         self.has_logged |= matches!(item, Output::Log(_));
+        self.has_pictures |= matches!(item, Output::Picture(_));
         match (item, &mut self.log) {
             (Output::Message(text), _) => output::message(text),
             (Output::Log(lines), Some(file)) => file.write_all(lines.as_bytes())?,
@@ -186,7 +220,10 @@ impl Extras<'_> {
             recorder.finish(&mut draft.file).map_err(blame(path))?;
             draft.finish()?;
         }
-        self.gif.map_or(Ok(()), |animation| animation.finish()?.finish())?;
+        let script = || format!("{}\n", ending.playback.played_script());
+        self.input.map_or(Ok(()), |draft| draft.finish_with(script().as_bytes()))?;
+        let animation = self.gif.filter(|_| self.has_pictures);
+        animation.map_or(Ok(()), |animation| animation.finish()?.finish())?;
         let machine = LazyCell::new(|| ending.machine());
         self.snapshot.map_or(Ok(()), |draft| draft.finish_with(&machine.save_snapshot()))?;
         self.sram.map_or(Ok(()), |draft| draft.finish_with(machine.sram().unwrap_or_default()))?;
@@ -203,6 +240,17 @@ impl Extras<'_> {
         }
         if log.is_some() && !self.has_logged {
             output::message("note: the run never came to the time that it was to log");
+        }
+        if self.gif.is_some() && !self.has_pictures {
+            output::message("note: the run never came to the time that it was to animate");
+        }
+        if let Some(note) = ending
+            .playback
+            .pilot()
+            .unplayed_step()
+            .filter(|_| ending.failure.is_none() && ending.stop.is_none())
+        {
+            output::message(format_args!("note: {note}"));
         }
         for range in &self.dumps {
             hex_dump(&ending.machine(), range.clone()).for_each(output::message);

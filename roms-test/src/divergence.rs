@@ -2,23 +2,26 @@
 
 use std::collections::VecDeque;
 
-use mdspiral_debug::{Failure, explain_halt, explain_writes};
-use mdspiral_run::{Playback, Row};
+use mdspiral_debug::{Failure, explain_halt, explain_step_failure, explain_writes};
+use mdspiral_emu::Picture;
+use mdspiral_run::{Observers, Playback, Row};
 
 use crate::compare::{CONTEXT_ROWS, CompareError, Comparison};
+use crate::screenshot::Screenshot;
 use crate::trace::Trace;
 
 const SIDES: [&str; 2] = ["first", "second"];
 
-struct Side {
-    playback: Playback,
+struct Side<'a> {
+    playback: &'a mut Playback,
     recent_rows: VecDeque<Row>,
 }
 
 /// Plays both to their end, and says where they first differ and who wrote the differing values
 /// on each side. A crash of either is reported in the same way.
-pub fn first_divergence(playbacks: [Playback; 2]) -> Result<Option<Failure>, CompareError> {
-    let mut sides = playbacks.map(|playback| Side { playback, recent_rows: VecDeque::new() });
+pub fn first_divergence(playbacks: &mut [Playback; 2]) -> Result<Option<Failure>, CompareError> {
+    let mut sides =
+        playbacks.each_mut().map(|playback| Side { playback, recent_rows: VecDeque::new() });
     while sides.iter_mut().all(Side::play_row) {
         let [first, second] = sides.each_ref().map(Side::recent_trace);
         let comparison = Comparison::of(&first, &second, &[])?;
@@ -26,7 +29,64 @@ pub fn first_divergence(playbacks: [Playback; 2]) -> Result<Option<Failure>, Com
             return Ok(Some(explain(&sides, &comparison)));
         }
     }
-    Ok(sides.iter().zip(SIDES).find_map(|(side, name)| side.crash(name)))
+    Ok(uneven_end(playbacks))
+}
+
+/// Plays both until a tick or frame looks different, and returns both its pictures too. A crash of
+/// either ends the search without pictures.
+pub fn first_differing_picture(
+    playbacks: &mut [Playback; 2],
+) -> Option<(Failure, Option<[Screenshot; 2]>)> {
+    let mut pictures = [Picture::default(), Picture::default()];
+    while let [Some(time), Some(_)] =
+        [0, 1].map(|it| draw_row(&mut playbacks[it], &mut pictures[it]))
+    {
+        let [first, second] = pictures.each_ref().map(|it| (it.width(), it.pixels()));
+        if first == second {
+            continue;
+        }
+        let screenshots = pictures.each_ref().map(Screenshot::from);
+        if let Some(change) = screenshots[0].change_to(&screenshots[1]) {
+            let clock = playbacks[0].session().clock().name();
+            let summary = format!("the pictures part at {clock} {time}: {change}");
+            return Some((Failure::new(summary, String::new(), Some(time)), Some(screenshots)));
+        }
+    }
+    uneven_end(playbacks).map(|crash| (crash, None))
+}
+
+/// Plays until the next row has come, draws the picture that shows it, and returns its time.
+fn draw_row(playback: &mut Playback, picture: &mut Picture) -> Option<u64> {
+    while !playback.is_over() {
+        playback.observe_frame(Observers { picture: Some(picture), ..Observers::default() });
+        let session = playback.session();
+        let Some(row) = session.row() else { continue };
+        // The last row before a load is known only some frames after its picture.
+        if session.frame_showing(row) != session.frame() {
+            *picture = playback.timeline().picture(session.frame_showing(row));
+        }
+        return Some(row.time());
+    }
+    None
+}
+
+/// Once either run is over, what makes it wrong to say that the two agree.
+fn uneven_end(playbacks: &[Playback; 2]) -> Option<Failure> {
+    let failure = playbacks.iter().zip(SIDES).find_map(|(playback, name)| {
+        let (timeline, has_ended) = (playback.timeline(), playback.is_over());
+        let crash = playback.halt().map(|halt| explain_halt(timeline, halt));
+        let step = || playback.step_failure().filter(|_| has_ended);
+        let mut failure = crash.or_else(|| Some(explain_step_failure(timeline, &step()?)))?;
+        failure.summary = format!("in the {name} ROM: {}", failure.summary);
+        Some(failure)
+    });
+    let [first, second] = playbacks.each_ref().map(|playback| playback.pilot().last_time());
+    failure.or((first != second).then(|| {
+        let (clock, time) = (playbacks[0].session().clock().name(), first.min(second));
+        let name = SIDES[usize::from(second < first)];
+        let summary = format!("only in the {name} ROM are the steps over at {clock} {time}");
+        Failure::new(summary, String::new(), Some(time))
+    }))
 }
 
 fn explain(sides: &[Side; 2], comparison: &Comparison) -> Failure {
@@ -41,7 +101,7 @@ fn explain(sides: &[Side; 2], comparison: &Comparison) -> Failure {
     Failure::new(format!("the ROMs part at {clock} {}", time.unwrap_or(0)), details, time)
 }
 
-impl Side {
+impl Side<'_> {
     /// Returns whether there was another row.
     fn play_row(&mut self) -> bool {
         let Some(row) = self.playback.next_row() else { return false };
@@ -56,11 +116,5 @@ impl Side {
         let mut trace = Trace::new(self.playback.session().column_names());
         self.recent_rows.iter().for_each(|row| trace.push(row.values()));
         trace
-    }
-
-    fn crash(&self, name: &str) -> Option<Failure> {
-        let mut crash = explain_halt(self.playback.timeline(), self.playback.halt()?);
-        crash.summary = format!("in the {name} ROM: {}", crash.summary);
-        Some(crash)
     }
 }

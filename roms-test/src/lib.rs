@@ -17,7 +17,7 @@ mod workers;
 
 pub use compare::{CompareError, Comparison, Tolerance};
 pub use data_json::{DataJsonError, read_data_json};
-pub use divergence::first_divergence;
+pub use divergence::{first_differing_picture, first_divergence};
 pub use files::{read_script, read_state};
 pub use movie::{Movie, MovieError};
 pub use screenshot::{Screenshot, ScreenshotError};

@@ -2,6 +2,7 @@
 
 mod checks;
 mod draft;
+mod expectation;
 mod file;
 mod games;
 mod keys;
@@ -11,7 +12,9 @@ mod play;
 mod proofreading;
 mod provenance;
 mod reader;
+mod recipe;
 mod results;
+mod shape;
 mod starter;
 mod template;
 
@@ -25,6 +28,7 @@ pub(crate) use pins::MayUpdate;
 pub(crate) use play::Play;
 pub(crate) use provenance::Provenance;
 pub(crate) use reader::Reader;
+pub use recipe::Recipe;
 pub use results::{Photograph, Recording, Status, TestResult};
 pub use starter::Starter;
 pub(crate) use template::varied_names;

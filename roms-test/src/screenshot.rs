@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use mdspiral_debug::table::counted;
 use mdspiral_emu::Picture;
 use png::{BitDepth, ColorType, Transformations};
 
@@ -71,6 +72,30 @@ impl Screenshot {
     /// Red, green and blue of each pixel, row after row.
     pub fn pixels(&self) -> &[[u8; 3]] {
         &self.pixels
+    }
+
+    /// How `new` differs from this picture, if it does.
+    pub(crate) fn change_to(&self, new: &Self) -> Option<String> {
+        let [old_size, new_size] = [self, new].map(|it| format!("{}x{}", it.width, it.height));
+        if old_size != new_size {
+            return Some(format!("the picture is {new_size}, not {old_size}"));
+        }
+        let pairs = (0..).zip(self.pixels.iter().zip(&new.pixels));
+        let mut changed = pairs.filter(|(_, (old, new))| old != new).map(|(index, _)| index);
+        let first: u32 = changed.next()?;
+        let (x, y) = (first % self.width, first / self.width);
+        let pixels = counted(1 + changed.count() as u64, "pixel");
+        Some(format!("{pixels} changed, the first at ({x}, {y})"))
+    }
+
+    /// This picture, `other` and their [differences](Self::differences), from left to right.
+    pub fn beside(&self, other: &Self) -> Self {
+        let differences = self.differences(other);
+        let (panels, width) = ([self, other, &differences], differences.width);
+        Self::from_fn(3 * width, differences.height, |x, y| {
+            let pixel = panels[(x / width) as usize].pixel(x % width, y);
+            pixel.map_or(BLACK, |&[red, green, blue]| u32::from_be_bytes([0, red, green, blue]))
+        })
     }
 
     /// A picture that is white where the two differ, and black where they agree.

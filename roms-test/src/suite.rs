@@ -159,6 +159,7 @@ impl Suite {
 
     fn read(&self, path: &Path) -> Result<ScenarioFile, ScenarioError> {
         let file = ScenarioFile::read(path)?;
+        file.require_a_check()?;
         if file.keys.vary.is_empty() {
             let reader = self.reader(&file);
             match Play::prepare(&reader, self.options.record, &|_| self.options.update) {

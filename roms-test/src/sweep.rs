@@ -68,6 +68,7 @@ impl Sweep {
     /// Reads the scenario. `variables` are values for `${NAME}` that win over the environment.
     pub fn load(path: &Path, variables: &[(String, String)]) -> Result<Self, ScenarioError> {
         let file = ScenarioFile::read(path)?;
+        file.require_a_check()?;
         Ok(Self { grid: vary::grid(&file)?, file, games: Games::new(variables) })
     }
 

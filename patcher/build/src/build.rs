@@ -32,6 +32,12 @@ impl Build {
     }
 }
 
+/// Whether a file that names a game is assembly source, by its extension.
+pub fn is_source(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["asm", "68k", "x68", "s"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
 /// Builds the hack whose main file is `source`, and writes no file.
 ///
 /// What `settings` leaves open comes from the build script beside the source, which is read and

@@ -17,7 +17,7 @@ mod script;
 mod settings;
 
 pub use asm68k::{Asm68kCommand, Asm68kFiles};
-pub use build::{Assembled, Build, assemble, build};
+pub use build::{Assembled, Build, assemble, build, is_source};
 pub use elf::{ElfError, elf};
 pub use error::BuildError;
 pub use settings::Settings;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use mdspiral_emu::{Buttons, Hit, Registers};
 use mdspiral_game::Game;
-use mdspiral_run::{Clock, Halt, MAX_STILL_FRAMES, Session, StepFailure, Timeline, trap_name};
+use mdspiral_run::{Clock, Halt, MAX_STILL_FRAMES, Session, Timeline, trap_name};
 
 use crate::calls::{Call, CallStack};
 use crate::code;
@@ -52,12 +52,6 @@ pub fn summarise_halt(session: &Session, halt: &Halt) -> String {
     let is_tick = session.clock() == Clock::Ticks && session.time() > 0;
     let frame = if is_tick { format!(" (frame {})", fault.frame) } else { String::new() };
     format!("crash in {}{frame}: {}{}", session.moment(), fault.kind, target.unwrap_or_default())
-}
-
-/// Explains a step that did not end.
-pub fn explain_step_failure(failure: &StepFailure) -> Failure {
-    let details = failure.values.iter().map(|values| format!("  in the end {values}\n"));
-    Failure::new(&failure.summary, details.collect(), Some(failure.time))
 }
 
 /// Explains the state of `stopped`, which is part of the way through the timeline's latest frame.

@@ -5,9 +5,10 @@ use std::ops::{ControlFlow, RangeInclusive};
 use mdspiral_emu::{Breakpoints, Hit, Machine, Picture, Step};
 use mdspiral_run::{Condition, Observers, Pilot, Playback, Session, Stop};
 
-use crate::crash::{explain_halt, explain_step_failure, explain_stop};
+use crate::crash::{explain_halt, explain_stop};
 use crate::failure::Failure;
 use crate::log::InstructionLog;
+use crate::near_miss::explain_step_failure;
 use crate::profile::CycleProfile;
 
 /// What to take from a run besides its rows. None of it changes what the game does.
@@ -206,7 +207,7 @@ impl Inspector<'_> {
         let failure = match self.playback.halt() {
             _ if stop.is_some() => None,
             Some(halt) => Some(explain_halt(timeline, halt)),
-            None => self.playback.step_failure().as_ref().map(explain_step_failure),
+            None => self.playback.step_failure().map(|it| explain_step_failure(timeline, &it)),
         };
         let at_breakpoint = self.at_breakpoint.map(|(session, _)| session);
         Ending { playback: self.playback, failure, stop, profile: self.profile, at_breakpoint }

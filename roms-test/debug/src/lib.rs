@@ -9,12 +9,14 @@ mod crash;
 mod failure;
 mod inspection;
 mod log;
+mod near_miss;
 mod profile;
 pub mod table;
 mod writers;
 
-pub use crash::{explain_halt, explain_step_failure, summarise_halt};
+pub use crash::{explain_halt, summarise_halt};
 pub use failure::Failure;
 pub use inspection::{Ending, Output, Probes, inspect};
+pub use near_miss::{explain_near_miss, explain_step_failure};
 pub use profile::CycleProfile;
 pub use writers::explain_writes;

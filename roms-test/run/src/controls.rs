@@ -13,6 +13,8 @@ pub struct Controls {
     pub movie: Option<MovieConsole>,
     /// Buttons that react to the game. They add to the script's.
     pub steps: Vec<Step>,
+    /// Whether the run ends one row after its steps have ended, or after one has failed to.
+    pub ends_with_steps: bool,
     /// Writes to memory, such as `100:rings=50`. Of two at one time, the later one wins.
     pub pokes: Vec<String>,
 }

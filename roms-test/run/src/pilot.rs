@@ -25,6 +25,7 @@ pub struct Pilot {
     script: PadScript,
     is_movie: bool,
     steps: Steps,
+    ends_with_steps: bool,
     pokes: Vec<Poke>,
     /// The tick or frame of the last row.
     last: u64,
@@ -55,6 +56,7 @@ impl Pilot {
             is_movie: controls.movie.is_some(),
             pokes: pokes.collect::<Result<_, _>>()?,
             steps: Steps::new(&controls.steps, session)?,
+            ends_with_steps: controls.ends_with_steps,
             last: *times.end(),
             script_time: None,
         })
@@ -83,6 +85,9 @@ impl Pilot {
         }
         if let Some(time) = time {
             let held = self.steps.buttons_at(time, session);
+            if self.ends_with_steps && self.steps.have_ended() {
+                self.last = self.last.min(time);
+            }
             input.buttons = [input.buttons[0] | held[0], input.buttons[1] | held[1]];
             let due = self.pokes.iter().filter(|poke| poke.times.contains(&time));
             input.pokes = due.map(|poke| poke.assignment.clone()).collect();
@@ -104,6 +109,12 @@ impl Pilot {
     /// Once the run has come to its end, the first step whose `until` did not come true.
     pub fn step_failure<C>(&self, session: &Session<C>) -> Option<StepFailure> {
         self.steps.failure(session, self.last).filter(|_| self.halt(session).is_none())
+    }
+
+    /// Once the run has come to its end, says which step was the first that it had no time for.
+    pub fn unplayed_step(&self) -> Option<String> {
+        let number = self.steps.first_unplayed(self.last)? + 1;
+        Some(format!("step {number} is never played, as the run ends at {}", self.last))
     }
 
     /// Says where the script has input that starts after the run's end. A movie may well be longer.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::watch::Source;
+use crate::watch::{Source, Watch};
 
 /// A row of a trace, together with what only conditions need.
 #[derive(Clone, Debug)]
@@ -44,6 +44,11 @@ impl Row {
     /// The frames that its tick took, up to the one whose end it shows.
     pub fn frames(&self) -> RangeInclusive<u64> {
         self.frames.clone()
+    }
+
+    /// The value of a column, or of a watch that a condition reads.
+    pub fn read(&self, watch: &Watch) -> Option<i64> {
+        self.get(&watch.source)
     }
 
     /// `None` if nothing had asked for this when the row was sampled.

@@ -92,6 +92,15 @@ impl Timeline {
         None
     }
 
+    /// Plays everything again, for its rows.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let mut session = self.origin().clone();
+        (session.frame() + 1..=self.now.frame()).filter_map(move |frame| {
+            session.play_frame(&self.input_of(frame));
+            session.row().cloned()
+        })
+    }
+
     /// Plays a frame again, to draw it.
     pub fn picture(&self, frame: u64) -> Picture {
         let (mut session, mut picture) = (self.visit(frame.saturating_sub(1)), Picture::default());

@@ -1,37 +1,28 @@
-//! A scenario's expectations, judged row by row.
+//! Reading what a scenario expects.
 
 use std::ops::RangeInclusive;
 
 use mdspiral_debug::Failure;
-use mdspiral_debug::explain_writes;
-use mdspiral_game::expression::UNDEFINED;
-use mdspiral_run::{Condition, Controls, Pilot, Row, Session, Timeline};
+use mdspiral_run::{Controls, Pilot, Playback, Row, Session};
 use toml::Spanned;
 
-use super::keys::{Expect, Field};
+use super::expectation::{Demand, Expectation, Kind};
+use super::keys::{Expect, Field, Shot};
 use super::{Reader, ScenarioError};
 
 /// What must hold while a scenario is played.
 pub(crate) struct Checks {
     expectations: Vec<Expectation>,
+    /// One for each screenshot.
+    moments: Vec<Moment>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Eventually,
-    Always,
-    Never,
-}
-
-struct Expectation {
-    kind: Kind,
-    condition: Condition,
-    window: RangeInclusive<u64>,
-    line: usize,
-    /// The row that settled it, and whether in its favour.
-    settled: Option<(Row, bool)>,
-    /// When an `eventually` was first true outside its window.
-    true_elsewhere: Option<u64>,
+/// When a screenshot is taken.
+enum Moment {
+    End,
+    At(u64),
+    /// When this `eventually` comes true. It fails the scenario if it never does.
+    When(Box<Expectation>),
 }
 
 impl Checks {
@@ -42,114 +33,96 @@ impl Checks {
         controls: &Controls,
     ) -> Result<(Self, Pilot), ScenarioError> {
         let keys = &reader.file.keys;
-        let pilot = Pilot::new(controls, session, reader.time(keys.length())?);
+        let pilot = Pilot::new(controls, session, reader.rows(controls)?);
         let pilot = pilot.map_err(|error| reader.blame(error))?;
         let times = session.first_time()..=pilot.last_time();
-        let read = |expect| Expectation::read(reader, expect, session, &times);
-        let expectations = keys.expect.iter().map(read).collect::<Result<_, _>>()?;
-        Ok((Self { expectations }, pilot))
+        let expectations = keys.expect.iter().map(|expect| {
+            let (after, window) = (&expect.get_ref().after, window(reader, expect, &times)?);
+            expectation(reader, session, kind(reader, expect)?, after.as_ref(), window)
+        });
+        let expectations = expectations.collect::<Result<_, _>>()?;
+        let moments =
+            keys.screenshot.iter().map(|shot| match (&shot.when, time(reader, shot, &times)?) {
+                (Some(when), _) => {
+                    let demand = (Kind::Eventually, when);
+                    expectation(reader, session, demand, None, times.clone())
+                        .map(Box::new)
+                        .map(Moment::When)
+                }
+                (None, at) => Ok(at.map_or(Moment::End, Moment::At)),
+            });
+        Ok((Self { expectations, moments: moments.collect::<Result<_, _>>()? }, pilot))
     }
 
     pub(crate) fn observe(&mut self, row: &Row) {
         self.expectations.iter_mut().for_each(|expectation| expectation.observe(row));
+        for moment in &mut self.moments {
+            if let Moment::When(expectation) = moment {
+                expectation.observe(row);
+            }
+        }
     }
 
     /// Whether every expectation held, once the last row has been observed.
     pub(crate) fn all_held(&self) -> bool {
-        self.expectations.iter().all(|it| matches!(it.settled, Some((_, true))))
+        self.all().all(Expectation::has_held)
     }
 
     /// When the first `eventually` came true.
     pub(crate) fn first_arrival(&self) -> Option<u64> {
-        let first = self.expectations.iter().find(|it| it.kind == Kind::Eventually)?;
-        first.settled.as_ref().filter(|(_, held)| *held).map(|(row, _)| row.time())
+        self.expectations.iter().find(|it| it.kind() == Kind::Eventually)?.arrival()
     }
 
-    /// Each expectation that proved false.
-    pub(super) fn failures(&self, timeline: &Timeline) -> impl Iterator<Item = Failure> {
-        self.expectations.iter().filter_map(|expectation| {
-            let (row, _) = expectation.settled.as_ref().filter(|(_, held)| !held)?;
-            Some(expectation.explain(row, timeline))
+    /// For each screenshot its tick or frame, unless that never came. `last` is the run's last.
+    pub(super) fn screenshot_times(&self, last: u64) -> impl Iterator<Item = Option<u64>> {
+        self.moments.iter().map(move |moment| match moment {
+            Moment::End => Some(last),
+            Moment::At(time) => Some(*time),
+            Moment::When(expectation) => expectation.arrival(),
         })
+    }
+
+    /// Each expectation that proved false. A crash leaves those open that it cut short.
+    pub(super) fn failures(&self, playback: &Playback) -> impl Iterator<Item = Failure> {
+        let judged = self.all().filter(|it| playback.halt().is_none() || it.is_settled());
+        judged.filter_map(|expectation| expectation.failure(playback.timeline()))
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Expectation> {
+        let of_screenshots = self.moments.iter().filter_map(|moment| match moment {
+            Moment::When(expectation) => Some(&**expectation),
+            Moment::End | Moment::At(_) => None,
+        });
+        self.expectations.iter().chain(of_screenshots)
     }
 }
 
-impl Expectation {
-    fn read(
-        reader: &Reader,
-        expect: &Spanned<Expect>,
-        session: &mut Session,
-        times: &RangeInclusive<u64>,
-    ) -> Result<Self, ScenarioError> {
-        let (kind, field) = kind(reader, expect)?;
-        Ok(Self {
-            kind,
-            condition: reader.parse(field, |text| session.condition(text))?,
-            window: window(reader, expect.get_ref(), times)?,
-            line: reader.file.line_at(field.span().start),
-            settled: None,
-            true_elsewhere: None,
-        })
-    }
-
-    fn observe(&mut self, row: &Row) {
-        let is_true = || self.condition.value(row).map(|value| value != 0);
-        if !self.window.contains(&row.time()) {
-            if self.kind == Kind::Eventually
-                && self.true_elsewhere.is_none()
-                && is_true() == Some(true)
-            {
-                self.true_elsewhere = Some(row.time());
-            }
-        } else if self.settled.is_none() {
-            let held = match (self.kind, is_true()) {
-                (Kind::Eventually, Some(true)) => Some(true),
-                (Kind::Always, Some(false)) | (Kind::Never, Some(true)) | (_, None) => Some(false),
-                (kind, _) => (row.time() == *self.window.end()).then_some(kind != Kind::Eventually),
-            };
-            self.settled = held.map(|held| (row.clone(), held));
-        }
-    }
-
-    fn explain(&self, row: &Row, timeline: &Timeline) -> Failure {
-        let (clock, time) = (timeline.now().clock().name(), row.time());
-        let what = match self.kind {
-            _ if self.condition.value(row).is_none() => {
-                format!("has no value at {clock} {time}: {UNDEFINED}")
-            }
-            Kind::Eventually => format!("is never true in {clock}s {}-{time}", self.window.start()),
-            Kind::Always => format!("is false at {clock} {time}"),
-            Kind::Never => format!("is true at {clock} {time}"),
-        };
-        let values = self.condition.describe_values(row);
-        let mut details = format!("  at {clock} {time}: {values}\n");
-        if self.kind != Kind::Eventually {
-            details += &explain_writes(timeline, row, self.condition.watches());
-        } else if let Some(time) = self.true_elsewhere {
-            details += &format!("  it is true at {clock} {time}\n");
-        }
-        Failure::new(
-            format!("line {}: `{}` {what}", self.line, self.condition.text),
-            details,
-            Some(time),
-        )
-    }
+fn expectation(
+    reader: &Reader,
+    session: &mut Session,
+    (kind, field): (Kind, &Field),
+    after: Option<&Field>,
+    window: RangeInclusive<u64>,
+) -> Result<Expectation, ScenarioError> {
+    let mut condition = |field| reader.parse(field, |text| session.condition(text));
+    Ok(Expectation::new(Demand {
+        kind,
+        condition: condition(field)?,
+        after: after.map(condition).transpose()?,
+        window,
+        line: reader.file.line_at(field.span().start),
+    }))
 }
 
 pub(super) fn kind<'a>(
     reader: &Reader,
     expect: &'a Spanned<Expect>,
 ) -> Result<(Kind, &'a Field), ScenarioError> {
-    match expect.get_ref() {
-        Expect { eventually: Some(field), always: None, never: None, .. } => {
-            Ok((Kind::Eventually, field))
-        }
-        Expect { eventually: None, always: Some(field), never: None, .. } => {
-            Ok((Kind::Always, field))
-        }
-        Expect { eventually: None, always: None, never: Some(field), .. } => {
-            Ok((Kind::Never, field))
-        }
+    let Expect { eventually, always, never, .. } = expect.get_ref();
+    match (eventually, always, never) {
+        (Some(field), None, None) => Ok((Kind::Eventually, field)),
+        (None, Some(field), None) => Ok((Kind::Always, field)),
+        (None, None, Some(field)) => Ok((Kind::Never, field)),
         _ => {
             let rule = "each [[expect]] takes exactly one of `eventually`, `always` and `never`";
             Err(reader.file.error(Some(expect.span().start), rule))
@@ -160,26 +133,42 @@ pub(super) fn kind<'a>(
 /// The rows that an expectation is about, all of which must be among the run's `times`.
 pub(super) fn window(
     reader: &Reader,
-    expect: &Expect,
+    expect: &Spanned<Expect>,
     times: &RangeInclusive<u64>,
 ) -> Result<RangeInclusive<u64>, ScenarioError> {
     let mistake = |offset, cause: &str| Err(reader.file.error(Some(offset), cause));
-    let (first, last) = match (&expect.at, &expect.within) {
-        (None, None) => return Ok(times.clone()),
-        (Some(at), Some(_)) => return mistake(at.span().start, "give `at` or `within`, not both"),
-        (Some(at), None) => (at, at),
+    match (&expect.get_ref().at, &expect.get_ref().within) {
+        (None, None) => Ok(times.clone()),
+        (Some(at), Some(_)) => mistake(at.span().start, "give `at` or `within`, not both"),
+        (Some(at), None) => span(reader, [at, at], times),
         (None, Some(within)) => match &within.get_ref()[..] {
-            [first, last] => (first, last),
-            _ => return mistake(within.span().start, "`within` takes two numbers: [FIRST, LAST]"),
+            [first, last] => span(reader, [first, last], times),
+            _ => mistake(within.span().start, "`within` takes two numbers: [FIRST, LAST]"),
         },
-    };
-    let offset = first.span().start;
+    }
+}
+
+/// A screenshot's `at`, which must be among the run's `times`.
+pub(super) fn time(
+    reader: &Reader,
+    shot: &Shot,
+    times: &RangeInclusive<u64>,
+) -> Result<Option<u64>, ScenarioError> {
+    shot.at.as_ref().map(|at| Ok(*span(reader, [at, at], times)?.start())).transpose()
+}
+
+fn span(
+    reader: &Reader,
+    [first, last]: [&Field; 2],
+    times: &RangeInclusive<u64>,
+) -> Result<RangeInclusive<u64>, ScenarioError> {
+    let mistake = |cause: &str| Err(reader.file.error(Some(first.span().start), cause));
     let (first, last) = (u64::from(reader.time(first)?), u64::from(reader.time(last)?));
     if first > last {
-        mistake(offset, "`within` ends before it begins")
+        mistake("`within` ends before it begins")
     } else if !times.contains(&first) || !times.contains(&last) {
         let (start, end) = (times.start(), times.end());
-        mistake(offset, &format!("this reaches outside the run, which covers {start}-{end}"))
+        mistake(&format!("this reaches outside the run, which covers {start}-{end}"))
     } else {
         Ok(first..=last)
     }

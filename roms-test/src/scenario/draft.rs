@@ -98,7 +98,8 @@ impl Draft {
     }
 }
 
-fn literal(value: Value) -> Value {
+/// Doubles the braces in texts.
+pub(super) fn literal(value: Value) -> Value {
     match value {
         Value::String(text) => text.replace('{', "{{").replace('}', "}}").into(),
         Value::Array(list) => Value::Array(list.into_iter().map(literal).collect()),

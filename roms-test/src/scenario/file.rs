@@ -7,7 +7,7 @@ use mdspiral_formats::printable;
 use mdspiral_run::Clock;
 use toml::de::DeTable;
 
-use super::keys::{Field, Keys, TELLING_KEYS};
+use super::keys::{Keys, TELLING_KEYS};
 use super::layout;
 use crate::files::{read_text, shown};
 
@@ -114,50 +114,6 @@ impl ScenarioFile {
         let message = PLAIN_WORDS.iter().fold(error.message().to_owned(), plain);
         let hint = HINTS.iter().find(|hint| line.is_some_and(|it| it.contains(hint.0)));
         self.error(offset, hint.map(|(_, hint)| format!("{message} ({hint})")).unwrap_or(message))
-    }
-
-    fn check_shape(&self) -> Result<(), ScenarioError> {
-        let keys = &self.keys;
-        self.check_one_of(&[("rom", &keys.rom), ("cartridge", &keys.cartridge)], true)?;
-        self.check_one_of(&[("ticks", &keys.ticks), ("frames", &keys.frames)], true)?;
-        let inputs =
-            [("input", &keys.input), ("input_file", &keys.input_file), ("movie", &keys.movie)];
-        self.check_one_of(&inputs, false)?;
-        for of_ticks in [("start", &keys.start), ("level", &keys.level)] {
-            self.check_one_of(&[("frames", &keys.frames), of_ticks], false)?;
-        }
-        if keys.expect.is_empty() && keys.golden.is_none() && keys.screenshot.is_none() {
-            return Err(
-                self.error(None, "it checks nothing; add an [[expect]], `golden` or `screenshot`")
-            );
-        }
-        match keys.tolerance.values().next().filter(|_| keys.golden.is_none()) {
-            Some(tolerance) => {
-                Err(self.error(Some(tolerance.span().start), "a tolerance needs a `golden`"))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn check_one_of(
-        &self,
-        keys: &[(&str, &Option<Field>)],
-        is_needed: bool,
-    ) -> Result<(), ScenarioError> {
-        let mut given =
-            keys.iter().filter_map(|(key, field)| Some((key, field.as_ref()?.span().start)));
-        match (given.next(), given.next()) {
-            (Some((one, here)), Some((other, there))) => {
-                Err(self
-                    .error(Some(here.max(there)), format!("give `{one}` or `{other}`, not both")))
-            }
-            (None, _) if is_needed => {
-                let [one, other] = [keys[0].0, keys[1].0];
-                Err(self
-                    .error(None, format!("it needs `{one}` or `{other}`, above its first [table]")))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

@@ -1,9 +1,10 @@
-//! The unpatched games that scenarios name, each read only once.
+//! The unpatched games that scenarios name, each read or built only once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use mdspiral_build::Settings;
 use mdspiral_game::Game;
 
 use super::ScenarioError;
@@ -11,14 +12,35 @@ use super::ScenarioError;
 /// A sweep over many ROM files must not keep them all.
 const MAX_KEPT_GAMES: usize = 16;
 
-/// A cartridge's name or a ROM's path, then the paths of the profile and of the symbols.
-pub(super) type GameFiles = (Result<PathBuf, String>, Option<PathBuf>, Option<PathBuf>);
+/// What decides a game before any mod.
+#[derive(PartialEq)]
+pub(super) struct GameKey {
+    pub(super) origin: Origin,
+    pub(super) profile: Option<PathBuf>,
+    pub(super) symbols: Option<PathBuf>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Origin {
+    Rom(PathBuf),
+    Source(PathBuf, Settings),
+    Cartridge(String),
+}
+
+/// A game before any mod.
+pub(crate) struct Unpatched {
+    pub(super) game: Arc<Game>,
+    /// The files that it was built from, if it was.
+    pub(super) sources: Vec<PathBuf>,
+    /// What was done to the dump, or the assembler's warnings.
+    pub(super) notes: Vec<String>,
+}
 
 #[derive(Default)]
 pub(crate) struct Games {
     /// Values for `${NAME}` that win over the environment.
     variables: HashMap<String, String>,
-    kept: Mutex<HashMap<GameFiles, Arc<Game>>>,
+    kept: Mutex<VecDeque<(GameKey, Arc<Unpatched>)>>,
 }
 
 impl Games {
@@ -34,16 +56,16 @@ impl Games {
 
     pub(super) fn get_or_load(
         &self,
-        files: GameFiles,
-        load: impl FnOnce() -> Result<Game, ScenarioError>,
-    ) -> Result<Arc<Game>, ScenarioError> {
+        key: GameKey,
+        load: impl FnOnce() -> Result<Unpatched, ScenarioError>,
+    ) -> Result<Arc<Unpatched>, ScenarioError> {
         let mut kept = self.kept.lock().expect("loading a game does not panic");
-        if let Some(game) = kept.get(&files) {
+        if let Some((_, game)) = kept.iter().find(|(other, _)| *other == key) {
             return Ok(game.clone());
         }
-        if kept.len() == MAX_KEPT_GAMES {
-            kept.clear();
-        }
-        Ok(kept.entry(files).insert_entry(Arc::new(load()?)).get().clone())
+        let game = Arc::new(load()?);
+        kept.truncate(MAX_KEPT_GAMES - 1);
+        kept.push_front((key, game.clone()));
+        Ok(game)
     }
 }

@@ -1,26 +1,31 @@
 //! The keys of a scenario file, each with its place in the text.
 
-use std::collections::BTreeMap;
-use std::fmt;
+mod values;
 
+use std::collections::BTreeMap;
+
+use mdspiral_build::Settings;
 use mdspiral_run::Setting;
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{Deserializer, MapAccess, Visitor};
 use toml::Spanned;
+
+pub(super) use self::values::ModEntry;
+use self::values::{Text, one_or_more_shots};
 
 /// Any value that may hold a sweep's `{expressions}`.
 pub(crate) type Field = Spanned<Text>;
 pub(crate) type Table<T> = BTreeMap<String, Spanned<T>>;
 
 /// A TOML file with none of these is something else, such as a profile.
-pub(super) const TELLING_KEYS: [&str; 8] =
-    ["rom", "cartridge", "mods", "input", "ticks", "frames", "golden", "expect"];
+pub(super) const TELLING_KEYS: [&str; 9] =
+    ["rom", "cartridge", "mods", "input", "step", "ticks", "frames", "golden", "expect"];
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Keys {
     pub(super) rom: Option<Field>,
+    pub(super) source: Option<Field>,
+    pub(super) build: Option<Spanned<Settings>>,
     pub(super) cartridge: Option<Field>,
     pub(crate) optional: bool,
     pub(super) profile: Option<Field>,
@@ -48,11 +53,13 @@ pub(crate) struct Keys {
     pub(super) input: Option<Field>,
     pub(super) input_file: Option<Field>,
     pub(super) movie: Option<Field>,
+    pub(super) step: Vec<Spanned<StepKeys>>,
     pub(super) poke: Vec<Field>,
 
-    pub(crate) golden: Option<Field>,
+    pub(super) golden: Option<Field>,
     pub(super) tolerance: Table<u64>,
-    pub(crate) screenshot: Option<Field>,
+    #[serde(deserialize_with = "one_or_more_shots")]
+    pub(super) screenshot: Vec<Shot>,
     pub(super) expect: Vec<Spanned<Expect>>,
     pub(crate) vary: Table<toml::Value>,
 }
@@ -63,30 +70,64 @@ pub(super) struct Expect {
     pub(super) eventually: Option<Field>,
     pub(super) always: Option<Field>,
     pub(super) never: Option<Field>,
+    pub(super) after: Option<Field>,
     pub(super) within: Option<Spanned<Vec<Field>>>,
     pub(super) at: Option<Field>,
 }
 
-/// A string, or a number or truth value spelt as one.
-#[derive(Debug)]
-pub(crate) struct Text(pub(super) String);
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct StepKeys {
+    pub(super) hold: Option<Field>,
+    pub(super) until: Option<Field>,
+    pub(super) ticks: Option<Field>,
+    pub(super) frames: Option<Field>,
+}
 
-/// `"spiral"`, or `{ name = "spiral", turn = 56 }`.
-#[derive(Debug)]
-pub(super) enum ModEntry {
-    Name(String),
-    Table(Table<Text>),
+/// A `[[screenshot]]`. Without `at` and `when` it is of the run's end.
+#[derive(Debug, Deserialize)]
+pub(super) struct Shot {
+    pub(super) file: Field,
+    pub(super) at: Option<Field>,
+    pub(super) when: Option<Field>,
 }
 
 impl Keys {
-    /// `ticks` or `frames`.
-    pub(super) fn length(&self) -> &Field {
-        self.ticks.as_ref().or(self.frames.as_ref()).expect("a scenario has one of them")
+    /// `ticks` or `frames`. Without them, the run ends with its steps.
+    pub(super) fn length(&self) -> Option<&Field> {
+        self.ticks.as_ref().or(self.frames.as_ref())
     }
 
-    /// `rom` or `cartridge`.
+    /// `rom` or `source`.
+    pub(super) fn game_file(&self) -> Option<&Field> {
+        self.rom.as_ref().or(self.source.as_ref())
+    }
+
+    /// `rom`, `source` or `cartridge`.
     pub(super) fn game(&self) -> &Field {
-        self.rom.as_ref().or(self.cartridge.as_ref()).expect("a scenario has one of them")
+        self.game_file().or(self.cartridge.as_ref()).expect("a scenario has one of them")
+    }
+
+    /// The fields that name a file for `--update` to write.
+    pub(crate) fn pins(&self) -> impl Iterator<Item = &Field> {
+        self.golden.iter().chain(self.screenshot.iter().map(|shot| &shot.file))
+    }
+
+    /// The offsets of the fields that name ticks or frames by their numbers.
+    pub(super) fn timed(&self) -> impl Iterator<Item = usize> {
+        let expects = self.expect.iter().map(Spanned::get_ref);
+        let windows = expects.clone().flat_map(|it| &it.within).map(|it| it.span().start);
+        let moments = expects.map(|it| &it.at).chain(self.screenshot.iter().map(|it| &it.at));
+        let fields = [&self.input, &self.input_file, &self.movie].into_iter().chain(moments);
+        fields.flatten().chain(&self.poke).map(|field| field.span().start).chain(windows)
+    }
+
+    /// The fields that hold a condition on rows.
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &Field> {
+        let expects = self.expect.iter().map(Spanned::get_ref);
+        let expects = expects.flat_map(|it| [&it.eventually, &it.always, &it.never, &it.after]);
+        let steps = self.step.iter().map(|step| &step.get_ref().until);
+        expects.chain(steps).chain(self.screenshot.iter().map(|shot| &shot.when)).flatten()
     }
 
     /// The fields that may name a file to read, each with its place.
@@ -95,7 +136,7 @@ impl Keys {
             ModEntry::Name(name) => Some((name.as_str(), entry.span().start)),
             ModEntry::Table(table) => table.get("name").map(placed),
         });
-        let game = [&self.rom, &self.cartridge, &self.symbols].into_iter().flatten();
+        let game = [self.game()].into_iter().chain(&self.symbols);
         game.chain(self.companions()).map(placed).chain(mods)
     }
 
@@ -107,9 +148,12 @@ impl Keys {
 
     /// The fields that decide the ROM, each with its place.
     pub(super) fn of_the_rom(&self) -> Vec<(&str, usize)> {
-        let files = [&self.rom, &self.cartridge, &self.profile, &self.symbols];
+        let files = [&self.rom, &self.source, &self.cartridge, &self.profile, &self.symbols];
         let mut fields: Vec<_> =
             files.into_iter().flatten().chain(&self.cheats).map(placed).collect();
+        if let Some(build) = &self.build {
+            fields.extend(build.get_ref().defines.iter().map(|it| (&**it, build.span().start)));
+        }
         for entry in &self.mods {
             match entry.get_ref() {
                 ModEntry::Name(name) => fields.push((name, entry.span().start)),
@@ -155,56 +199,4 @@ pub(crate) fn in_order<T>(table: &Table<T>) -> Vec<(&String, &Spanned<T>)> {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(_, value)| value.span().start);
     entries
-}
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct TextVisitor;
-
-        impl Visitor<'_> for TextVisitor {
-            type Value = Text;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a text in quotes or a whole number")
-            }
-
-            fn visit_str<E>(self, text: &str) -> Result<Text, E> {
-                Ok(Text(text.into()))
-            }
-
-            fn visit_i64<E>(self, number: i64) -> Result<Text, E> {
-                Ok(Text(number.to_string()))
-            }
-
-            fn visit_bool<E>(self, truth: bool) -> Result<Text, E> {
-                Ok(Text(truth.to_string()))
-            }
-        }
-
-        deserializer.deserialize_any(TextVisitor)
-    }
-}
-
-impl<'de> Deserialize<'de> for ModEntry {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct EntryVisitor;
-
-        impl<'de> Visitor<'de> for EntryVisitor {
-            type Value = ModEntry;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str(r#"a mod, as in "spiral" or { name = "spiral", turn = 56 }"#)
-            }
-
-            fn visit_str<E>(self, name: &str) -> Result<ModEntry, E> {
-                Ok(ModEntry::Name(name.into()))
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<ModEntry, A::Error> {
-                Table::deserialize(MapAccessDeserializer::new(map)).map(ModEntry::Table)
-            }
-        }
-
-        deserializer.deserialize_any(EntryVisitor)
-    }
 }

@@ -1,11 +1,12 @@
 //! Finding keys that are unknown, or that stand in the wrong table.
 
+use mdspiral_build::Settings;
 use mdspiral_game::syntax::unknown;
 use serde::de::DeserializeOwned;
 use serde_aux::serde_introspection::serde_introspect;
 use toml::de::{DeTable, DeValue};
 
-use super::keys::{Expect, Keys};
+use super::keys::{Expect, Keys, Shot, StepKeys};
 
 /// Where in the file a mistake is, and what it is.
 type Mistake = (usize, String);
@@ -14,6 +15,10 @@ type Mistake = (usize, String);
 pub(super) fn first_mistake(file: &DeTable) -> Option<Mistake> {
     let mut mistakes = unknown_keys::<Keys>(file);
     mistakes.extend(in_list_of_tables::<Expect>(file, "expect"));
+    mistakes.extend(in_list_of_tables::<StepKeys>(file, "step"));
+    mistakes.extend(in_list_of_tables::<Shot>(file, "screenshot"));
+    let build = file.get("build").and_then(|it| it.get_ref().as_table());
+    mistakes.extend(build.into_iter().flat_map(unknown_keys::<Settings>));
     mistakes.extend(strays_among_watches(file));
     mistakes.into_iter().min()
 }

@@ -138,39 +138,22 @@ impl Golden {
 }
 
 impl Pin<Screenshot> {
-    pub(super) fn read_screenshot(
+    pub(super) fn read_screenshots(
         reader: &Reader,
         may_update: MayUpdate,
-    ) -> Result<Option<Self>, ScenarioError> {
+    ) -> Result<Vec<Self>, ScenarioError> {
         let read = |path: &Path| {
             let blame = |cause: &dyn std::fmt::Display| format!("{}: {cause}", shown(path));
             Screenshot::from_png(&read_bytes(path).map_err(|e| blame(&e))?).map_err(|e| blame(&e))
         };
-        let field = reader.file.keys.screenshot.as_ref();
-        field.map(|field| Self::read(reader, field, may_update, read)).transpose()
-    }
-
-    /// How `actual` differs from the pinned picture, if there is one and it does.
-    pub(super) fn difference(&self, actual: &Screenshot) -> Option<String> {
-        let pinned = self.pinned.as_ref()?;
-        let [old, new] = [pinned, actual].map(|it| format!("{}x{}", it.width(), it.height()));
-        if old != new {
-            return Some(format!("the picture is {new}, not {old}"));
-        }
-        let pairs = (0..).zip(pinned.pixels().iter().zip(actual.pixels()));
-        let mut differing = pairs.filter(|(_, (old, new))| old != new).map(|(index, _)| index);
-        let first: u32 = differing.next()?;
-        let (x, y) = (first % actual.width(), first / actual.width());
-        Some(format!(
-            "{} changed, the first at ({x}, {y})",
-            counted(1 + differing.count() as u64, "pixel")
-        ))
+        let shots = reader.file.keys.screenshot.iter();
+        shots.map(|shot| Self::read(reader, &shot.file, may_update, read)).collect()
     }
 
     /// Writes `actual` unless the pinned picture already matches it, and says what changed.
     pub(super) fn update(&self, actual: &Screenshot) -> Result<Option<String>, Failure> {
         let size = || format!("{}x{} pixels", actual.width(), actual.height());
-        let how = if self.pinned.is_some() { self.difference(actual) } else { Some(size()) };
+        let how = self.pinned.as_ref().map_or_else(|| Some(size()), |old| old.change_to(actual));
         how.map(|how| self.write(&actual.to_png(), &how)).transpose()
     }
 }

@@ -1,7 +1,6 @@
 //! Playing one scenario, and explaining whatever is wrong with it.
 
-use mdspiral_debug::Failure;
-use mdspiral_debug::{explain_halt, explain_writes};
+use mdspiral_debug::{Failure, explain_halt, explain_step_failure, explain_writes};
 use mdspiral_run::Playback;
 
 use super::pins::{Golden, MayUpdate, Pin};
@@ -19,7 +18,9 @@ pub(crate) struct Play {
     playback: Playback,
     checks: Checks,
     golden: Option<Golden>,
-    screenshot: Option<Pin<Screenshot>>,
+    screenshots: Vec<Pin<Screenshot>>,
+    /// The line of each `[[step]]`.
+    step_lines: Vec<usize>,
     result: TestResult,
 }
 
@@ -29,14 +30,15 @@ impl Play {
         records: bool,
         may_update: MayUpdate,
     ) -> Result<Self, ScenarioError> {
-        let controls = reader.controls()?;
+        let (file, controls) = (reader.file, reader.controls()?);
         let (mut session, mut notes) = reader.start(&controls)?;
         let (checks, pilot) = Checks::read(reader, &mut session, &controls)?;
         notes.extend(pilot.unplayed_input(session.clock()));
         Ok(Self {
             records,
             golden: Golden::read(reader, &session.column_names(), may_update)?,
-            screenshot: Pin::read_screenshot(reader, may_update)?,
+            screenshots: Pin::read_screenshots(reader, may_update)?,
+            step_lines: file.keys.step.iter().map(|it| file.line_at(it.span().start)).collect(),
             playback: Playback::new(session, pilot),
             checks,
             result: TestResult { notes, ..TestResult::default() },
@@ -48,11 +50,14 @@ impl Play {
         let crash = self.playback.halt().map(|halt| explain_halt(self.playback.timeline(), halt));
         let has_crashed = crash.is_some();
         self.result.failures.extend(crash);
-        self.result.failures.extend(self.checks.failures(self.playback.timeline()));
+        if !has_crashed {
+            self.check_steps();
+        }
+        self.result.failures.extend(self.checks.failures(&self.playback));
         self.check_golden(&actual, has_crashed);
-        let picture = if has_crashed { None } else { self.last_picture() };
-        let differing_screenshots = picture.as_ref().and_then(|it| self.check_screenshot(it));
-        self.update(&actual, picture.as_ref());
+        let pictures = self.pictures();
+        let differing_screenshots = self.check_screenshots(&pictures);
+        self.update(&actual, &pictures);
         if self.records {
             let first_difference = self.result.failures.iter().filter_map(|it| it.time).min();
             let moment = first_difference.map(i64::cast_unsigned).or(self.checks.first_arrival());
@@ -125,37 +130,59 @@ impl Play {
         self.result.failures.push(Failure::new(summary, details, Some(time.cast_unsigned())));
     }
 
-    /// Writes the golden and the screenshot, unless the run has failed.
-    fn update(&mut self, actual: &Trace, picture: Option<&Screenshot>) {
+    fn check_steps(&mut self) {
+        let Some(step) = self.playback.step_failure() else {
+            return self.result.notes.extend(self.playback.pilot().unplayed_step());
+        };
+        let mut failure = explain_step_failure(self.playback.timeline(), &step);
+        failure.summary.insert_str(0, &format!("line {}: ", self.step_lines[step.index]));
+        self.result.failures.push(failure);
+    }
+
+    /// For each screenshot its time and the actual picture, unless the run never came to it.
+    fn pictures(&self) -> Vec<Option<(u64, Screenshot)>> {
+        let picture = |time| {
+            let picture = self.playback.timeline().picture(self.frame_showing(time)?);
+            Some((time, Screenshot::from(&picture)))
+        };
+        self.checks.screenshot_times(self.last_time()).map(|time| picture(time?)).collect()
+    }
+
+    /// Returns the first pinned picture that differs, and the actual one.
+    fn check_screenshots(
+        &mut self,
+        pictures: &[Option<(u64, Screenshot)>],
+    ) -> Option<[Photograph; 2]> {
+        let mut first_pair = None;
+        for (pin, picture) in self.screenshots.iter().zip(pictures) {
+            let Some((time, actual)) = picture.as_ref().filter(|_| !pin.will_update) else {
+                continue;
+            };
+            let Some(pinned) = &pin.pinned else {
+                self.result.failures.push(pin.missing());
+                continue;
+            };
+            if let Some(change) = pinned.change_to(actual) {
+                let summary = format!("{}: {change}", pin.name());
+                self.result.failures.push(Failure::new(summary, String::new(), Some(*time)));
+                first_pair.get_or_insert_with(|| [pinned, actual].map(|it| stored(it, None)));
+            }
+        }
+        first_pair
+    }
+
+    /// Writes the golden and the screenshots, unless the run has failed.
+    fn update(&mut self, actual: &Trace, pictures: &[Option<(u64, Screenshot)>]) {
         let golden = self.golden.as_ref().filter(|golden| golden.pin.will_update);
-        let screenshot = self.screenshot.as_ref().filter(|pin| pin.will_update);
+        let mut screenshots = self.screenshots.iter().zip(pictures).filter(|it| it.0.will_update);
         if self.result.failures.is_empty() {
             golden.into_iter().for_each(|golden| self.result.note(golden.update(actual)));
-            screenshot
-                .zip(picture)
-                .into_iter()
-                .for_each(|(pin, it)| self.result.note(pin.update(it)));
-        } else if golden.is_some() || screenshot.is_some() {
+            for (pin, picture) in screenshots {
+                picture.iter().for_each(|(_, picture)| self.result.note(pin.update(picture)));
+            }
+        } else if golden.is_some() || screenshots.next().is_some() {
             self.result.notes.push("updated nothing, as the run failed".into());
         }
-    }
-
-    fn last_picture(&self) -> Option<Screenshot> {
-        self.screenshot.as_ref()?;
-        let frame = self.frame_showing(self.last_time())?;
-        Some(Screenshot::from(&self.playback.timeline().picture(frame)))
-    }
-
-    /// Returns the pinned picture and the actual one, if they differ.
-    fn check_screenshot(&mut self, actual: &Screenshot) -> Option<[Photograph; 2]> {
-        let pin = self.screenshot.as_ref().filter(|pin| !pin.will_update)?;
-        let Some(pinned) = &pin.pinned else {
-            self.result.failures.push(pin.missing());
-            return None;
-        };
-        let summary = format!("{}: {}", pin.name(), pin.difference(actual)?);
-        self.result.failures.push(Failure::new(summary, String::new(), Some(self.last_time())));
-        Some([pinned, actual].map(|picture| stored(picture, None)))
     }
 
     fn last_time(&self) -> u64 {

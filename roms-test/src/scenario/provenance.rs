@@ -35,7 +35,8 @@ impl Provenance {
     pub(crate) fn of<'a>(file: &ScenarioFile, readers: impl Iterator<Item = Reader<'a>>) -> Self {
         let [mut rom, mut files] = [(); 2].map(|()| crc32fast::Hasher::new());
         for reader in readers {
-            let Ok(game) = reader.unpatched_game() else { return Self::of_keys(file) };
+            let Ok(unpatched) = reader.unpatched() else { return Self::of_keys(file) };
+            let game = &unpatched.game;
             rom.update(game.rom().bytes());
             reader.companions().iter().for_each(|path| files.update(&contents(path)));
             for input in reader.mod_inputs() {

@@ -1,5 +1,6 @@
 //! Understanding a scenario's fields, for one combination of a sweep or for a plain scenario.
 
+mod controls;
 mod files;
 mod game;
 
@@ -7,13 +8,12 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use mdspiral_game::expression;
-use mdspiral_run::{Blame, Controls, PadScript, Session, Setting, Setup, SetupError};
+use mdspiral_run::{Blame, Controls, Session, Setting, Setup, SetupError};
 
 use super::keys::{Field, in_order, placed};
 use super::template::Varied;
 use super::{Games, ScenarioError, ScenarioFile};
-use crate::files::{read_script, read_state, shown};
-use crate::movie::Movie;
+use crate::files::{read_state, shown};
 
 type Result<T, E = ScenarioError> = std::result::Result<T, E>;
 
@@ -43,22 +43,9 @@ impl<'a> Reader<'a> {
         self.texts(self.file.keys.of_the_boot())
     }
 
-    /// The buttons and the pokes.
-    pub(crate) fn controls(&self) -> Result<Controls> {
-        let keys = &self.file.keys;
-        let buttons = match (&keys.input, &keys.input_file, &keys.movie) {
-            (Some(field), ..) => self.parse(field, str::parse::<PadScript>)?.into(),
-            (_, Some(field), _) => self.open(field, |path| read_script(&path))?.into(),
-            (.., Some(field)) => self.open(field, |path| Movie::read(&path))?.into(),
-            _ => Controls::default(),
-        };
-        let pokes = keys.poke.iter().map(|field| self.text(field)).collect::<Result<_>>()?;
-        Ok(Controls { pokes, ..buttons })
-    }
-
-    /// Patches the ROM and switches on. Also returns notes on the dump and the linker's warnings.
-    pub(crate) fn start(&self, controls: &Controls) -> Result<(Session, Vec<String>)> {
-        let (keys, (game, mut notes)) = (&self.file.keys, self.game()?);
+    /// Builds and patches the ROM. Also returns notes on the dump, and warnings.
+    pub(super) fn setup(&self) -> Result<(Setup, Vec<String>)> {
+        let (keys, (game, notes)) = (&self.file.keys, self.game()?);
         let state = |field| self.open(field, |path| read_state(&path));
         let setup = Setup {
             settings: self.settings()?.into_iter().map(|(_, setting)| setting).collect(),
@@ -66,7 +53,17 @@ impl<'a> Reader<'a> {
             snapshot: keys.snapshot.as_ref().map(state).transpose()?,
             ..Setup::new(game, self.file.clock())
         };
-        let session = Session::start(&setup.suited_to(controls)).map_err(|it| self.blame(it))?;
+        Ok((setup, notes))
+    }
+
+    pub(super) fn switch_on(&self, setup: &Setup, controls: &Controls) -> Result<Session> {
+        Session::start(&setup.clone().suited_to(controls)).map_err(|error| self.blame(error))
+    }
+
+    /// Does both.
+    pub(crate) fn start(&self, controls: &Controls) -> Result<(Session, Vec<String>)> {
+        let (setup, mut notes) = self.setup()?;
+        let session = self.switch_on(&setup, controls)?;
         notes.extend(session.cheat_doubts().iter().map(|doubt| format!("warning: {doubt}")));
         Ok((session, notes))
     }
@@ -110,7 +107,7 @@ impl<'a> Reader<'a> {
             Ok(Ok(path)) => Ok(self.file.folder().join(path)),
             Ok(Err(name)) => {
                 let cause = format!("the environment variable {name} is not set");
-                let is_rom = self.file.keys.rom.as_ref().is_some_and(|rom| placed(rom).1 == offset);
+                let is_rom = self.file.keys.game_file().is_some_and(|rom| placed(rom).1 == offset);
                 let mut error = self.file.error(Some(offset), cause);
                 error.lacks_rom = is_rom;
                 Err(error)
@@ -157,9 +154,14 @@ impl<'a> Reader<'a> {
     pub(super) fn blame(&self, error: SetupError) -> ScenarioError {
         let keys = &self.file.keys;
         let field = match error.blame {
-            Blame::Rom | Blame::Step(_) => None,
+            Blame::Rom => None,
+            Blame::Step(index) => {
+                let step = &keys.step[index];
+                let span = step.get_ref().until.as_ref().map_or(step.span(), Field::span);
+                return self.file.error(Some(span.start), error);
+            }
             Blame::Profile => keys.profile.as_ref(),
-            Blame::Clock => Some(keys.length()),
+            Blame::Clock => keys.length(),
             Blame::Setting(index) => self.settings().ok().map(|settings| settings[index].0),
             Blame::SaveRam => keys.sram.as_ref(),
             Blame::Snapshot => keys.snapshot.as_ref(),

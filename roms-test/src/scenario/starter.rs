@@ -1,10 +1,12 @@
 //! A first scenario for a ROM.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use mdspiral_formats::file_identity;
+use mdspiral_build::is_source;
 use mdspiral_game::Game;
 use mdspiral_run::{Clock, PadScript, Pilot, Playback, Session, Setting, Setup};
+
+use super::draft::{Draft, literal};
 
 /// The player runs right for these ticks, once the title card has gone.
 const RUNNING: [u64; 2] = [68, 248];
@@ -16,7 +18,7 @@ const MAX_LEVELS_TRIED: usize = 3;
 pub struct Starter<'a> {
     /// Where the scenario will be written.
     scenario: &'a Path,
-    /// The ROM's file.
+    /// The ROM's file, or its source.
     rom: &'a Path,
     /// A profile's file, or the name of a bundled one.
     pub profile: Option<&'a Path>,
@@ -33,16 +35,15 @@ impl<'a> Starter<'a> {
     /// The scenario's text. It passes once `test --update` has written the files that it pins.
     pub fn text(&self, game: &Game) -> String {
         let description = game.description();
-        let mut text =
-            format!("# A scenario for {description}. Paths are relative to this file.\n");
-        for (key, path) in
-            [("rom", Some(self.rom)), ("profile", self.profile), ("symbols", self.symbols)]
-        {
-            if let Some(path) = path {
-                text += &format!("{key} = {}\n", quoted(&self.relative(path)));
-            }
+        let game_key = if is_source(self.rom) { "source" } else { "rom" };
+        let paths =
+            [(game_key, Some(self.rom)), ("profile", self.profile), ("symbols", self.symbols)];
+        let mut head = Draft::new(self.scenario.parent().unwrap_or(self.scenario))
+            .comment(&format!("A scenario for {description}. Paths are relative to this file."));
+        for (key, path) in paths.into_iter().filter_map(|(key, path)| Some((key, path?))) {
+            head = head.path(key, path);
         }
-        text += "# mods = [{ name = \"spiral\", turn = 60 }]\n\n";
+        let mut text = head.text() + "# mods = [{ name = \"spiral\", turn = 60 }]\n\n";
         let setup = Setup::new(game.clone(), Clock::Ticks);
         let has_ticks = Session::start(&setup).is_ok_and(|session| session.columns().len() > 1);
         text += &if has_ticks { self.by_ticks(&setup) } else { self.by_frames() };
@@ -54,7 +55,7 @@ impl<'a> Starter<'a> {
         let playable = playable_level(setup);
         let example = if playable.is_some() { "" } else { "# " };
         let level = playable.flatten().map_or_else(String::new, |name| {
-            let name = quoted(name.as_ref());
+            let name = quoted(name);
             format!(
                 "# The game opens with a scene in which the pad does nothing.\nlevel = {name}\n\n"
             )
@@ -91,15 +92,8 @@ impl<'a> Starter<'a> {
     }
 
     fn beside(&self, extension: &str) -> String {
-        quoted(self.scenario.with_extension(extension).file_name().unwrap_or_default().as_ref())
-    }
-
-    /// What is no file is a bundled profile's name, and stays as it is.
-    fn relative(&self, path: &Path) -> PathBuf {
-        let Some(name) = path.file_name().filter(|_| path.exists()) else { return path.into() };
-        // Only folders are resolved: a ROM that is a link may lead elsewhere on another machine.
-        let [to, from] = [path, self.scenario].map(|it| file_identity(it.parent().unwrap_or(it)));
-        pathdiff::diff_paths(&to, from).unwrap_or(to).join(name)
+        let path = self.scenario.with_extension(extension);
+        quoted(&path.file_name().unwrap_or_default().to_string_lossy())
     }
 }
 
@@ -121,7 +115,6 @@ fn player_moves(setup: &Setup, level: Option<&str>) -> Option<bool> {
     Some(Playback::new(session, pilot).play_until(&moving).is_some())
 }
 
-fn quoted(path: &Path) -> String {
-    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    toml::Value::String(text.replace('{', "{{").replace('}', "}}")).to_string()
+fn quoted(text: &str) -> String {
+    literal(text.into()).to_string()
 }

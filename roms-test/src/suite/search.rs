@@ -8,7 +8,7 @@ use mdspiral_formats::{FileError, file_identity};
 
 use super::SuiteError;
 use crate::files::shown;
-use crate::scenario::{ScenarioFile, name_of};
+use crate::scenario::{Recipe, ScenarioFile, name_of};
 
 /// Each scenario once, in the order of their names. A path is a scenario or a folder of them.
 pub(super) fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, SuiteError> {
@@ -50,7 +50,7 @@ fn search(
         if name.starts_with('.') || name == "target" {
             continue;
         }
-        let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let is_toml = Recipe::is_named_by(path);
         match fs::metadata(path) {
             Ok(it) if it.is_dir() => search(path, visited, found)?,
             Ok(it) if it.is_file() && is_toml && !ScenarioFile::is_something_else(path) => {

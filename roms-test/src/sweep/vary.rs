@@ -18,7 +18,7 @@ pub(super) fn grid(file: &ScenarioFile) -> Result<Grid, ScenarioError> {
     let Some((_, last)) = entries.last() else {
         return Err(file.error(None, "a sweep needs a [vary] table"));
     };
-    if let Some(pin) = file.keys.golden.as_ref().or(file.keys.screenshot.as_ref()) {
+    if let Some(pin) = file.keys.pins().next() {
         return Err(file.error(Some(pin.span().start), "a sweep checks only its [[expect]] tables"));
     }
     let axes = entries.iter().map(|(name, values)| {

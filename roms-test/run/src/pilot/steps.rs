@@ -3,6 +3,7 @@
 //! A tick's buttons are chosen as soon as the tick before it has begun, and stay the same however
 //! long it takes to come. So a pad script of what was held replays the run exactly.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use mdspiral_emu::Buttons;
@@ -22,8 +23,8 @@ pub struct StepFailure {
     pub index: usize,
     /// One line, such as ``step 2 never ends: `y_vel > 0` is never true in ticks 40-600``.
     pub summary: String,
-    /// What its condition read in the end, if it ever began.
-    pub values: Option<String>,
+    /// If it ever began, its condition and the ticks or frames in which it waited for that.
+    pub wait: Option<(Condition, RangeInclusive<u64>)>,
     /// The tick or frame at which that was known.
     pub time: u64,
 }
@@ -65,6 +66,16 @@ impl Steps {
         self.all.get(self.current).map_or([Buttons::NONE; 2], |(step, _)| step.hold)
     }
 
+    /// Whether all have ended, or one has failed to.
+    pub(super) fn have_ended(&self) -> bool {
+        self.current == self.all.len() || self.failure.is_some()
+    }
+
+    /// The index of the first step that had no row in a run up to `last`.
+    pub(super) fn first_unplayed(&self, last: u64) -> Option<usize> {
+        Some(self.current + usize::from(self.since <= last)).filter(|&it| it < self.all.len())
+    }
+
     /// Judges the steps of a run whose last row, that of `last`, has come.
     pub(super) fn failure<C>(&self, session: &Session<C>, last: u64) -> Option<StepFailure> {
         let mut steps = Self { time: last + 1, ..self.clone() };
@@ -75,7 +86,7 @@ impl Steps {
                 return Some(steps.never_true(until, session));
             }
             let summary = format!("step {} never begins: the run ends before it", index + 1);
-            Some(StepFailure { index, summary, values: None, time: last })
+            Some(StepFailure { index, summary, wait: None, time: last })
         };
         let mut remaining = steps.all.iter().enumerate().skip(steps.current);
         steps.failure.clone().or_else(|| remaining.find_map(unfinished))
@@ -115,11 +126,12 @@ impl Steps {
     }
 
     fn failed(&self, until: &Condition, row: Option<&Row>, what: String) -> StepFailure {
+        let time = row.map_or(self.since, Row::time);
         StepFailure {
             index: self.current,
             summary: format!("step {} never ends: `{}` {what}", self.current + 1, until.text),
-            values: row.map(|row| until.describe_values(row)),
-            time: row.map_or(self.since, Row::time),
+            wait: Some((until.clone(), self.since..=time)),
+            time,
         }
     }
 }

@@ -10,7 +10,8 @@ impl Reader<'_> {
     /// Every file that goes into the run.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         let included = self.mod_inputs().into_iter().filter_map(|input| input.path);
-        self.named_files().into_iter().chain(included).collect()
+        let sources = self.unpatched().map(|it| it.sources.clone()).unwrap_or_default();
+        self.named_files().into_iter().chain(sources).chain(included).collect()
     }
 
     /// The scenario's own file, and those that it names to set up its run.
@@ -26,8 +27,8 @@ impl Reader<'_> {
 
     /// What the mods are made from, as far as it is known: without the ROM it is not.
     pub(crate) fn mod_inputs(&self) -> Vec<ModInput> {
-        let (Ok(mods), Ok(game)) = (self.mods(), self.unpatched_game()) else { return Vec::new() };
-        mods.iter().flat_map(|each| each.inputs(&game)).collect()
+        let (Ok(mods), Ok(base)) = (self.mods(), self.unpatched()) else { return Vec::new() };
+        mods.iter().flat_map(|each| each.inputs(&base.game)).collect()
     }
 
     /// The files that `--update` may write, whether or not they are there yet.
@@ -40,6 +41,6 @@ impl Reader<'_> {
     }
 
     pub(crate) fn screenshots(&self) -> Vec<PathBuf> {
-        self.file.keys.screenshot.iter().flat_map(|field| self.path(field)).collect()
+        self.file.keys.screenshot.iter().flat_map(|shot| self.path(&shot.file)).collect()
     }
 }

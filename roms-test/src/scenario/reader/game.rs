@@ -1,8 +1,11 @@
 //! The ROM of a scenario, with its mods.
 
-use std::path::Path;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mdspiral_build::{Settings, build};
+use mdspiral_cartridges::Cartridge;
 use mdspiral_formats::{Rom, Symbols};
 use mdspiral_game::{Game, Profile};
 use mdspiral_patcher::{Mod, link};
@@ -10,15 +13,14 @@ use toml::Spanned;
 
 use super::{Reader, Result};
 use crate::files::shown;
+use crate::scenario::games::{GameKey, Origin, Unpatched};
 use crate::scenario::keys::{Field, ModEntry, in_order, placed};
-use mdspiral_cartridges::Cartridge;
 
 impl Reader<'_> {
     pub(super) fn game(&self) -> Result<(Arc<Game>, Vec<String>)> {
         let mods = self.mods()?;
-        let game = self.unpatched_game()?;
-        let mut notes =
-            Vec::from_iter(game.rom().conversions().iter().map(|it| format!("ROM: {it}")));
+        let unpatched = self.unpatched()?;
+        let (game, mut notes) = (unpatched.game.clone(), unpatched.notes.clone());
         let Some(first) = self.file.keys.mods.first() else { return Ok((game, notes)) };
         let patched =
             link(&game, &mods).map_err(|e| self.file.error(Some(first.span().start), e))?;
@@ -31,37 +33,72 @@ impl Reader<'_> {
     }
 
     pub(crate) fn has_rom(&self) -> bool {
-        self.file.keys.rom.iter().all(|field| self.existing_rom(field).is_ok())
+        self.file.keys.game_file().is_none_or(|field| self.existing_rom(field).is_ok())
     }
 
-    pub(crate) fn unpatched_game(&self) -> Result<Arc<Game>> {
-        let keys = &self.file.keys;
-        let source = match (&keys.rom, &keys.cartridge) {
-            (Some(field), _) => Ok(self.existing_rom(field)?),
-            (None, field) => Err(self.texts(field.iter().map(placed)).concat()),
-        };
+    pub(crate) fn unpatched(&self) -> Result<Arc<Unpatched>> {
+        let (keys, origin) = (&self.file.keys, self.origin()?);
         let path_of = |field: &Option<Field>| field.as_ref().map(|it| self.path(it)).transpose();
-        let files = (source, path_of(&keys.profile)?, path_of(&keys.symbols)?);
-        self.games.get_or_load(files, || {
-            let rom = match (&keys.rom, &keys.cartridge) {
-                (Some(field), _) => self.open(field, |path| Rom::read(&path))?,
-                (None, Some(field)) => self.parse(field, Cartridge::named)?.rom(),
-                (None, None) => unreachable!("a scenario has one of them"),
-            };
-            let profile = keys.profile.as_ref().map(|field| self.load_profile(field));
-            let symbols =
-                keys.symbols.as_ref().map(|it| self.open(it, |path| Symbols::read(&path)));
-            Ok(Game::identify(&rom, profile.transpose()?, symbols.transpose()?))
+        let (profile, symbols) = (path_of(&keys.profile)?, path_of(&keys.symbols)?);
+        let key = GameKey { origin: origin.clone(), profile, symbols };
+        self.games.get_or_load(key, || self.load(origin))
+    }
+
+    fn origin(&self) -> Result<Origin> {
+        let keys = &self.file.keys;
+        Ok(match (&keys.rom, &keys.source) {
+            (Some(rom), _) => Origin::Rom(self.existing_rom(rom)?),
+            (_, Some(source)) => Origin::Source(self.existing_rom(source)?, self.build_settings()?),
+            _ => Origin::Cartridge(self.text(keys.game())?),
         })
     }
 
-    fn existing_rom(&self, field: &Field) -> Result<std::path::PathBuf> {
+    fn build_settings(&self) -> Result<Settings> {
+        let Some(table) = &self.file.keys.build else { return Ok(Settings::default()) };
+        let (settings, offset) = (table.get_ref(), table.span().start);
+        let path = |path: &PathBuf| self.path_at(&path.to_string_lossy(), offset);
+        let defines = settings.defines.iter().map(|text| self.fill(text, offset));
+        Ok(Settings {
+            script: settings.script.as_ref().map(path).transpose()?,
+            include_folders: settings.include_folders.iter().map(path).collect::<Result<_>>()?,
+            defines: defines.collect::<Result<_>>()?,
+            ..settings.clone()
+        })
+    }
+
+    fn load(&self, origin: Origin) -> Result<Unpatched> {
+        let keys = &self.file.keys;
+        let blame = |cause: &dyn Display| self.file.error(Some(keys.game().span().start), cause);
+        let profile = keys.profile.as_ref().map(|field| self.load_profile(field)).transpose()?;
+        let rom = match origin {
+            Origin::Rom(path) => Rom::read(&path).map_err(|error| blame(&error))?,
+            Origin::Cartridge(name) => Cartridge::named(&name).map_err(|it| blame(&it))?.rom(),
+            Origin::Source(path, settings) => {
+                let built = build(&path, &settings).map_err(|error| blame(&error))?;
+                let game = Arc::new(built.game(profile));
+                return Ok(Unpatched { game, sources: built.inputs, notes: built.warnings });
+            }
+        };
+        let symbols = keys.symbols.as_ref().map(|it| self.open(it, |path| Symbols::read(&path)));
+        let game = Game::identify(&rom, profile, symbols.transpose()?);
+        if let Some(field) = &keys.symbols {
+            self.open(field, |_| game.check_symbols())?;
+        }
+        Ok(Unpatched {
+            game: Arc::new(game),
+            sources: Vec::new(),
+            notes: rom.conversions().iter().map(|step| format!("ROM: {step}")).collect(),
+        })
+    }
+
+    fn existing_rom(&self, field: &Field) -> Result<PathBuf> {
         let path = self.path(field)?;
         if path.exists() {
             return Ok(path);
         }
+        let noun = if self.file.keys.source.is_some() { "source" } else { "ROM" };
         let ((text, offset), cause) =
-            (placed(field), format!("there is no ROM at {}", shown(&path)));
+            (placed(field), format!("there is no {noun} at {}", shown(&path)));
         // No machine would find this ROM, so an optional scenario would be skipped for ever.
         if text.starts_with(['$', '%', '~']) && !text.starts_with("${") {
             let hint = "an environment variable is written ${NAME}";
