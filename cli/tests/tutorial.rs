@@ -34,3 +34,16 @@ fn the_tutorial_goes_green_and_then_red() {
     }
     assert_eq!(statuses, [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]);
 }
+
+#[test]
+fn the_documented_commands_make_the_readmes_pictures() {
+    let sandbox = Sandbox::new();
+    sandbox.write("spiral.toml", include_str!("../../docs/pictures/spiral.toml"));
+    let lines = include_str!("../../docs/reports.md").lines();
+    for arguments in lines.filter_map(|line| line.strip_prefix("$ mdspiral ")) {
+        sandbox.succeeds(arguments);
+    }
+    sandbox.succeeds("test");
+    assert!(sandbox.read("spiral.gif").starts_with(b"GIF89a"));
+    assert_contains(&sandbox.read_text("spiral-velocity.svg"), "px/tick");
+}
