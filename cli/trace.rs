@@ -39,14 +39,17 @@ impl Arguments {
         let probes = self.extras.probes(&mut session, &pilot).with_context(cannot_trace)?;
         let csv_path = self.output.as_deref().filter(|&path| path != "-");
         self.check_destinations(csv_path, &inputs)?;
-        let mut extras = self.extras.open(&session).with_context(cannot_trace)?;
+        let mut extras = self.extras.open(&mut session).with_context(cannot_trace)?;
         if session.columns().len() == 1 {
             output::message("note: no profile names this game's variables; add some with --watch");
         }
         let record = |destination: &mut dyn Write| {
             let mut csv = TraceWriter::new(destination, &session.column_names())?;
             let ending = inspect(session, pilot, &probes, |item| match item {
-                Output::Row(row) => Ok(csv.write_row(row)?),
+                Output::Row(row) => {
+                    csv.write_row(row.values())?;
+                    extras.take(item)
+                }
                 other => extras.take(other),
             })?;
             csv.finish()?;

@@ -11,7 +11,7 @@ use mdspiral_emu::Breakpoints;
 use mdspiral_formats::WholeFile;
 use mdspiral_game::syntax::SyntaxError;
 use mdspiral_report::Animation;
-use mdspiral_roms_test::{Screenshot, WavRecorder};
+use mdspiral_roms_test::{ObjectWriter, Screenshot, WavRecorder};
 use mdspiral_run::{Pilot, Session, parse_times};
 
 use crate::destinations::{self, Format};
@@ -21,6 +21,10 @@ const ROUTINES_SHOWN: usize = 25;
 
 #[derive(clap::Args)]
 pub(super) struct ExtraArguments {
+    /// Write a row for each live object on each tick or frame
+    #[arg(long, value_name = "F.csv", help_heading = "Other output")]
+    objects: Option<PathBuf>,
+
     /// Save the last picture
     #[arg(long, value_name = "F.png", help_heading = "Other output")]
     screenshot: Option<PathBuf>,
@@ -90,6 +94,7 @@ pub(super) struct ExtraArguments {
 pub(super) struct Extras<'a> {
     arguments: &'a ExtraArguments,
     dumps: Vec<Range<u32>>,
+    objects: Option<ObjectWriter<Draft<'a>>>,
     screenshot: Option<Draft<'a>>,
     gif: Option<Animation<Draft<'a>>>,
     wav: Option<(WavRecorder, Draft<'a>)>,
@@ -112,6 +117,7 @@ struct Draft<'a> {
 impl ExtraArguments {
     pub(super) fn files(&self) -> Vec<(&Path, Format)> {
         destinations::given([
+            (&self.objects, Format::CSV),
             (&self.screenshot, Format::PNG),
             (&self.gif, Format::GIF),
             (&self.wav, Format::WAV),
@@ -164,13 +170,20 @@ impl ExtraArguments {
         times.map_err(|cause| SyntaxError::new("range to animate", text, cause))
     }
 
-    pub(super) fn open(&self, session: &Session) -> anyhow::Result<Extras<'_>> {
+    pub(super) fn open(&self, session: &mut Session) -> anyhow::Result<Extras<'_>> {
+        let objects = Draft::open(&self.objects)?.map(|draft| {
+            let fields = session.list_objects()?;
+            session.objects()?.gaps().for_each(|it| output::message(format_args!("warning: {it}")));
+            anyhow::Ok(ObjectWriter::new(draft, session.clock().name(), &fields)?)
+        });
+        let objects = objects.transpose()?;
         let gif =
             Draft::open(&self.gif)?.map(|draft| Animation::new(draft, session.console().region()));
         let wav = Draft::open(&self.wav)?
             .map(|draft| WavRecorder::new().map_err(blame(draft.path)).map(|wav| (wav, draft)));
         Ok(Extras {
             arguments: self,
+            objects,
             dumps: self.dump.iter().map(|text| session.range(text)).collect::<Result<_, _>>()?,
             screenshot: Draft::open(&self.screenshot)?,
             gif: gif.transpose()?,
@@ -192,6 +205,9 @@ impl Extras<'_> {
         self.has_logged |= matches!(item, Output::Log(_));
         self.has_pictures |= matches!(item, Output::Picture(_));
         match (item, &mut self.log) {
+            (Output::Row(row), _) => {
+                self.objects.iter_mut().try_for_each(|it| it.write_row(row))?
+            }
             (Output::Message(text), _) => output::message(text),
             (Output::Log(lines), Some(file)) => file.write_all(lines.as_bytes())?,
             (Output::Log(lines), None) => output::message(lines.trim_end()),
@@ -202,13 +218,13 @@ impl Extras<'_> {
             (Output::Picture(picture), _) => {
                 self.gif.iter_mut().try_for_each(|it| it.push(picture))?
             }
-            _ => {}
         }
         Ok(())
     }
 
     pub(super) fn finish(self, ending: &Ending) -> anyhow::Result<()> {
         self.print(ending);
+        self.objects.map_or(Ok(()), |writer| writer.finish()?.finish())?;
         if let Some(draft) = self.screenshot {
             draft.finish_with(&Screenshot::from(&ending.picture()).to_png())?;
         }

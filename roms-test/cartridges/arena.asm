@@ -1,6 +1,7 @@
 ; Arena: a small side-view game in which to try mods without a commercial ROM.
 ; Left and Right run; A, B or C jumps. A jump curls the armadillo into a ball,
-; and the ball defeats wasps and beetles.
+; and the ball defeats wasps and beetles. The game starts in the yard, or in the
+; act if Start is held at power-on.
 ;
 ;	mdspiral asm arena.asm -o arena.bin
 
@@ -14,7 +15,7 @@ HUD_IS_OPAQUE		equ	0
 	include	"common/header.asm"
 	include	"arena/ram.asm"
 
-	header	"MDSPIRAL ARENA","GM MDSP-001-00","J",$9EE6
+	header	"MDSPIRAL ARENA","GM MDSP-001-00","J",$AFDF
 
 	include	"common/boot.asm"
 	include	"common/frame.asm"
@@ -28,6 +29,7 @@ HUD_IS_OPAQUE		equ	0
 	include	"arena/level.asm"
 	include	"arena/player.asm"
 	include	"arena/objects.asm"
+	include	"arena/act.asm"
 	include	"arena/angles.asm"
 	include	"arena/map.asm"
 
@@ -35,6 +37,7 @@ HUD_IS_OPAQUE		equ	0
 	include	"arena/art_creatures.asm"
 	include	"arena/art_blocks.asm"
 	include	"arena/art_backdrop.asm"
+	include	"arena/art_act.asm"
 
 	dcb.b	$20000-*,$FF			; a whole ROM chip of 128 KiB
 RomEnd:

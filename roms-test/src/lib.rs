@@ -22,6 +22,6 @@ pub use files::{read_script, read_state};
 pub use movie::{Movie, MovieError};
 pub use screenshot::{Screenshot, ScreenshotError};
 pub use spreadsheet::CsvError;
-pub use trace::{Trace, TraceWriter};
+pub use trace::{ObjectWriter, Trace, TraceWriter};
 pub use wav::WavRecorder;
 pub use workers::{Shard, Workers};

@@ -10,7 +10,7 @@ use mdspiral_formats::FileError;
 use mdspiral_run::Playback;
 pub(crate) use reader::TraceReader;
 use serde::{Deserialize, Serialize};
-pub use writer::TraceWriter;
+pub use writer::{ObjectWriter, TraceWriter};
 
 use crate::spreadsheet::{ColumnNames, CsvError, is_clock};
 

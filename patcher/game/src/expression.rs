@@ -12,7 +12,8 @@ pub use operators::{Binary, Unary};
 use crate::syntax::Cause;
 
 /// Why an expression may have no value.
-pub const UNDEFINED: &str = "it divides by zero or outgrows 64 bits";
+pub const UNDEFINED: &str =
+    "it divides by zero, outgrows 64 bits or needs an object that is missing";
 
 /// Integer arithmetic over operands of any kind. Zero is false.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod bundled;
 mod definition;
+mod objects;
 mod trace_setup;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 
 use self::definition::Addresses;
 pub(crate) use self::definition::Definition;
+pub use self::objects::{ObjectCode, ObjectTable, ObjectsSetup};
 pub use self::trace_setup::{BootStep, Levels, TraceSetup};
 use crate::address::{Shown, WORK_RAM};
 use crate::signature::{Known, Signature};
@@ -42,6 +44,7 @@ struct Contents {
     conditions: BTreeMap<String, String>,
     units: Units,
     trace: TraceSetup,
+    objects: ObjectsSetup,
     disassembly: Option<Disassembly>,
     sound_driver: Option<SoundDriver>,
 }
@@ -170,6 +173,11 @@ impl Profile {
         &self.contents.trace
     }
 
+    /// Where the game keeps its objects.
+    pub fn objects(&self) -> &ObjectsSetup {
+        &self.contents.objects
+    }
+
     /// The name of the released version that has this CRC-32.
     pub fn revision(&self, crc32: u32) -> Option<&str> {
         let mut revisions = self.contents.revisions.iter();
@@ -263,6 +271,7 @@ impl Contents {
             conditions: merge(self.conditions, &base.conditions),
             units: self.units.or(&base.units),
             trace: self.trace.or(&base.trace),
+            objects: self.objects.or(&base.objects),
             disassembly: self.disassembly.or_else(|| base.disassembly.clone()),
             ..self
         }

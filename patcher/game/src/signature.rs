@@ -49,6 +49,8 @@ enum Reading {
     Long,
     /// An `(address).w` operand.
     Ram,
+    /// The address of the table in a `table(pc,d0.w)` operand.
+    Table,
     /// A `table(pc,d0.w)` operand, and which of that table's word offsets to follow.
     Entry(u8),
 }
@@ -196,6 +198,7 @@ fn parse_reading(text: &str) -> Option<Reading> {
         "word" => Some(Reading::Word),
         "long" => Some(Reading::Long),
         "ram" => Some(Reading::Ram),
+        "table" => Some(Reading::Table),
         _ => text.strip_prefix("entry")?.parse().ok().map(Reading::Entry),
     }
 }

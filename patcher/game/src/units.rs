@@ -27,8 +27,17 @@ impl Unit {
 
     /// A raw value in this unit. It is signed: `y` goes below zero above a level's top.
     pub fn convert(&self, raw: i64) -> f64 {
-        let spare_bits = if self.is_plain() { 0 } else { i64::BITS - self.bits() };
-        (raw << spare_bits >> spare_bits) as f64 / (1_u64 << self.fraction_bits) as f64
+        self.signed(raw) as f64 / (1_u64 << self.fraction_bits) as f64
+    }
+
+    /// A raw value without its fraction.
+    pub fn whole(&self, raw: i64) -> i32 {
+        (self.signed(raw) >> self.fraction_bits) as i32
+    }
+
+    /// The raw value of a whole number.
+    pub fn raw(&self, whole: i32) -> i64 {
+        i64::from(whole) << self.fraction_bits
     }
 
     /// Such as `px/tick`. A plain number has none.
@@ -42,6 +51,11 @@ impl Unit {
             true => raw.to_string(),
             false => format!("{raw} ({:.3} {})", self.convert(raw), self.symbol),
         }
+    }
+
+    fn signed(&self, raw: i64) -> i64 {
+        let spare_bits = if self.is_plain() { 0 } else { i64::BITS - self.bits() };
+        raw << spare_bits >> spare_bits
     }
 
     fn bits(&self) -> u32 {

@@ -1,7 +1,6 @@
 ; The creatures, all facing right, in frames of 24 x 24 pixels.
 
-CreatureSheet:
-	sheet	1
+creatureColours macro
 	colour	'.',$000
 	colour	'#',$202		; outlines
 	colour	'W',$EEE
@@ -18,6 +17,11 @@ CreatureSheet:
 	colour	'P',$E6A
 	colour	'g',$260
 	colour	'G',$4A4
+	endm
+
+CreatureSheet:
+	sheet	1
+	creatureColours
 
 	picture	ART_ARMADILLO,24,24
 	row	"........................"

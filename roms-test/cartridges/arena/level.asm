@@ -32,7 +32,11 @@ ForEachCell:
 	lea	MapLegend(pc),a0
 	moveq	#LEGEND_BYTES,d0
 	bsr.w	IndexLegend
-	lea	Map(pc),a4
+	lea	YardMap(pc),a4
+	tst.w	(Level).w
+	beq.s	.chosen
+	lea	ActMap(pc),a4
+.chosen:
 	moveq	#0,d7
 .row:
 	moveq	#0,d6
@@ -78,7 +82,7 @@ LoadTiles:
 .done:
 	rts
 
-; Puts the player and every other object back where the map has them.
+; Puts the player and every other object back where the map or a checkpoint has them.
 StartLevel:
 	move.w	#FULL_HEALTH,(Health).w
 	lea	(FreshObjects).w,a0
@@ -87,6 +91,11 @@ StartLevel:
 .copy:
 	move.l	(a0)+,(a1)+
 	dbf	d0,.copy
+	tst.w	(CheckpointX).w
+	beq.s	.done
+	move.w	(CheckpointX).w,(Player+OBJECT_X).w
+	move.w	(CheckpointY).w,(Player+OBJECT_Y).w
+.done:
 	rts
 
 ; Fills FreshObjects from the map. Objects that find no free slot are left out.

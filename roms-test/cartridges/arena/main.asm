@@ -24,6 +24,7 @@ Main:
 	lea	(BackdropSheet).l,a0
 	bsr.w	LoadSheet
 	bsr.w	DrawBackdrop
+	bsr.w	ChooseLevel
 	bsr.w	LoadTiles
 	bsr.w	LoadObjects
 	bsr.w	StartLevel
@@ -76,10 +77,15 @@ DrawHud:
 	move.w	(Score+2).w,d0
 	moveq	#5,d1
 	bsr.w	WriteNumber
+	tst.b	(IsFinished).w
+	beq.s	.hearts
+	lea	(Hud+(WINDOW_COLUMNS+18)*2).w,a1
+	bsr.w	WriteText			; the next text
+.hearts:
 	lea	(Hud+(WINDOW_COLUMNS+35)*2).w,a1
 	move.w	(Health).w,d0
 	moveq	#FULL_HEALTH,d1
 	bra.w	WriteHearts
 
-.score:	dc.b	"SCORE ",0
+.score:	dc.b	"SCORE ",0,"CLEAR",0
 	even

@@ -21,6 +21,12 @@ Kinds:
 	kind	UpdateCactus,6,11,COLLISION_HARMFUL,0
 	kind	UpdateSpring,7,4,COLLISION_SPRING,0
 	kind	UpdatePuff,1,1,COLLISION_NONE,0
+	kind	UpdateUrchin,9,9,COLLISION_SPIKED,1
+	kind	UpdatePlatform,12,3,COLLISION_PLATFORM,0
+	kind	UpdateSwitch,7,4,COLLISION_SWITCH,0
+	kind	UpdateGate,8,8,COLLISION_NONE,0
+	kind	UpdateCheckpoint,4,12,COLLISION_CHECKPOINT,0
+	kind	UpdateGoal,8,12,COLLISION_GOAL,0
 
 ; Makes the object one of kind d0.w. Changes d0.
 BecomeKind:

@@ -183,11 +183,13 @@ LevelBoundary:
 Fly:
 	bsr.w	FallObject
 	btst	#TOUCHES_GROUND,d0
-	beq.s	.done
+	bne.s	Land
+	rts
+
+Land:
 	andi.b	#1<<STATUS_FACES_LEFT,OBJECT_STATUS(a0)
 	move.b	#ANIMATION_RUN,OBJECT_ANIMATION(a0)
 	move.w	OBJECT_X_VEL(a0),OBJECT_GROUND_SPEED(a0)
-.done:
 	rts
 
 ; Reacts to the first object whose box overlaps the player's.
@@ -226,8 +228,12 @@ TouchObjects:
 .touching:
 	cmpi.b	#COLLISION_SPRING,d2
 	beq.s	TouchSpring
+	cmpi.b	#COLLISION_HARMFUL,d2
+	beq.s	HurtPlayer
 	cmpi.b	#COLLISION_ENEMY,d2
-	bne.s	HurtPlayer
+	bne.w	TouchActObject
+
+TouchEnemy:
 	cmpi.b	#ANIMATION_BALL,OBJECT_ANIMATION(a0)
 	bne.s	HurtPlayer
 

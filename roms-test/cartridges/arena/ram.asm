@@ -25,6 +25,12 @@ ID_BEETLE		equ	3
 ID_CACTUS		equ	4
 ID_SPRING		equ	5
 ID_PUFF			equ	6
+ID_URCHIN		equ	7
+ID_PLATFORM		equ	8
+ID_SWITCH		equ	9
+ID_GATE			equ	10
+ID_CHECKPOINT		equ	11
+ID_GOAL			equ	12
 
 ANIMATION_RUN		equ	0
 ANIMATION_BALL		equ	2
@@ -35,12 +41,20 @@ ANIMATION_DYING		equ	5
 COLLISION_NONE		equ	$00
 COLLISION_ENEMY		equ	$06		; the ball defeats it, and homing attacks aim at it
 COLLISION_SPRING	equ	$41
+COLLISION_PLATFORM	equ	$42
+COLLISION_SWITCH	equ	$43
+COLLISION_CHECKPOINT	equ	$44
+COLLISION_GOAL		equ	$45
 COLLISION_HARMFUL	equ	$86
+COLLISION_SPIKED	equ	$CC		; an enemy from the side, and harmful from above
 
 STATUS_FACES_LEFT	equ	0
 STATUS_AIRBORNE		equ	1
 STATUS_ROLLED		equ	2
 STATUS_JUMPING		equ	5		; letting go of the button cuts the jump short
+
+LEVEL_YARD		equ	0
+LEVEL_ACT		equ	1
 
 OBJECT_SLOTS		equ	32
 MAP_COLUMNS		equ	64
@@ -54,3 +68,8 @@ Score			rs.l	1
 Health			rs.w	1
 Tiles			rs.b	MAP_COLUMNS*MAP_ROWS
 FreshObjects		rs.b	OBJECT_BYTES*(1+OBJECT_SLOTS)	; the player and the rest, at the start
+Level			rs.w	1		; a LEVEL_
+CheckpointX		rs.w	1		; where the player starts; 0 for where the map has him
+CheckpointY		rs.w	1
+SwitchIsOn		rs.b	1
+IsFinished		rs.b	1

@@ -56,7 +56,9 @@ impl Cartridge {
         summary: "A side-view game to try mods in, with the tile collision",
         own_sources: sources![
             "arena.asm",
+            "arena/act.asm",
             "arena/angles.asm",
+            "arena/art_act.asm",
             "arena/art_backdrop.asm",
             "arena/art_blocks.asm",
             "arena/art_creatures.asm",

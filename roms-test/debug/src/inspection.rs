@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use mdspiral_emu::{Breakpoints, Hit, Machine, Picture, Step};
-use mdspiral_run::{Condition, Observers, Pilot, Playback, Session, Stop};
+use mdspiral_run::{Condition, Observers, Pilot, Playback, Row, Session, Stop};
 
 use crate::crash::{explain_halt, explain_stop};
 use crate::failure::Failure;
@@ -31,8 +31,8 @@ pub struct Probes {
 /// Something that a run hands out as it goes.
 #[derive(Debug)]
 pub enum Output<'a> {
-    /// One value for each column.
-    Row(&'a [i64]),
+    /// A row of the trace.
+    Row(&'a Row),
     /// A KDebug message or timer, with its tick or frame.
     Message(&'a str),
     /// One frame's stereo samples.
@@ -178,7 +178,7 @@ impl Inspector<'_> {
         if let Some(row) =
             session.row().filter(|it| self.at_breakpoint.is_none() || it.time() < time)
         {
-            take(Output::Row(row.values()))?;
+            take(Output::Row(row))?;
         }
         if time <= self.playback.pilot().last_time() {
             session.messages().try_for_each(|message| take(Output::Message(&message)))?;

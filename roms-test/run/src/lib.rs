@@ -5,12 +5,14 @@
 //! | [`Setup`] | all about a run's start |
 //! | [`Session`] | a game under way, which takes one [`Input`] a frame and hands out [`Row`]s |
 //! | [`Timeline`] | a session with its past, any moment of which can be visited again |
+//! | [`Objects`] | reads the game's objects from a console |
 //! | [`Controls`] | the script, steps and pokes that a user wrote |
 //! | [`Pilot`] | follows the controls, and gives each frame's input |
 //! | [`Playback`] | a pilot playing on a timeline |
 //!
 //! It has no files, threads or clock, so it builds for WebAssembly.
 
+mod absence;
 mod boot;
 mod cheats;
 mod clock;
@@ -20,6 +22,7 @@ mod controls;
 mod halt;
 mod input;
 mod names;
+mod objects;
 mod pad_script;
 mod pilot;
 mod plan;
@@ -39,6 +42,7 @@ pub use console::Console;
 pub use controls::{Controls, MovieConsole, Step};
 pub use halt::{Halt, MAX_STILL_FRAMES, trap_name};
 pub use input::Input;
+pub use objects::{ListedObject, Object, Objects, Property};
 pub use pad_script::{PadScript, parse_buttons, parse_times};
 pub use pilot::{Pilot, StepFailure};
 pub use playback::Playback;

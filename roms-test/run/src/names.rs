@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mdspiral_game::address::without_mirror;
 use mdspiral_game::expression::{Expression, Form, Formula, Term};
 use mdspiral_game::syntax::{Cause, SyntaxError, is_name, unknown};
 use mdspiral_game::{Game, NameError, Units};
 
+use crate::absence::{guard_comparisons, guard_value};
 use crate::clock::Clock;
 use crate::condition::{Assignment, Condition};
 use crate::console::Console;
+use crate::objects::{Objects, Question, Search};
 use crate::variable::{ValueType, Variable};
 use crate::watch::{COUNTS, Source, Watch, is_built_in_column};
 
@@ -29,6 +31,8 @@ pub(crate) struct Vocabulary {
     profile_watches: HashMap<String, (String, String)>,
     profile_conditions: HashMap<String, String>,
     user_watches: HashMap<String, Watch>,
+    /// Worked out when first asked for, since most runs never do.
+    objects: OnceLock<Result<Arc<Objects>, Cause>>,
 }
 
 /// A vocabulary as one kind of text sees it.
@@ -53,8 +57,13 @@ impl Vocabulary {
             profile_watches: watches.map(|(it, at)| (key(it), (it.clone(), at.clone()))).collect(),
             profile_conditions: conditions.map(|(name, text)| (key(name), text.clone())).collect(),
             user_watches: HashMap::new(),
+            objects: OnceLock::new(),
             game,
         }
+    }
+
+    pub(crate) fn objects(&self) -> Result<Arc<Objects>, Cause> {
+        self.objects.get_or_init(|| Objects::new(&self.game).map(Arc::new)).clone()
     }
 
     /// Gives `WHERE:TYPE` a name, which may be one of the profile's.
@@ -99,7 +108,7 @@ impl<'a> Names<'a> {
 
     pub(crate) fn condition(&self, text: &str) -> Result<Condition, SyntaxError> {
         let mistake = |cause| SyntaxError::new("condition", text, cause);
-        let expression = self.expression(text, &mut 0).map_err(mistake)?;
+        let expression = guard_comparisons(self.expression(text, &mut 0).map_err(mistake)?);
         Ok(Condition { text: text.trim().into(), expression })
     }
 
@@ -115,7 +124,7 @@ impl<'a> Names<'a> {
         if variable.address < FIRST_WRITABLE_ADDRESS {
             return Err(format!("${:06X} is in the ROM, which takes a mod", variable.address));
         }
-        let expression = self.expression(value, &mut 0)?;
+        let expression = guard_value(self.expression(value, &mut 0)?);
         Ok(Assignment { variable, value: Condition { text: text.trim().into(), expression } })
     }
 
@@ -200,12 +209,29 @@ impl<'a> Names<'a> {
             }
             Form::Previous(inner) => {
                 let now = inner.bind(&mut |term| self.term(term, used))?;
-                now.bind(&mut |watch| Ok(Expression::Operand(on_previous_row(watch))))
+                now.bind(&mut |watch| Ok(Expression::Operand(watch.on_previous_row())))
             }
-            Form::Count { .. } | Form::Nearest { .. } => {
-                Err(format!("no profile describes the objects of {}", self.game().description()))
-            }
+            Form::Count { kind } => self.about_objects(term, kind, None),
+            Form::Nearest { kind, field } => self.about_objects(term, kind, Some(field)),
         }
+    }
+
+    /// `count(kind)`, or with a field `nearest(kind).field`.
+    fn about_objects(
+        &self,
+        term: &Term,
+        kind: &str,
+        field: Option<&str>,
+    ) -> Result<Expression<Watch>, Cause> {
+        let search = Arc::new(Search::new(self.vocabulary.objects()?, kind)?);
+        let names = self.vocabulary.for_profile(self.console);
+        let question = match field {
+            Some(field) => search.nearest(field, [names.variable("x")?, names.variable("y")?])?,
+            None => Question::Count,
+        };
+        let unit = field.and_then(|it| names.watch(it).ok()).map(|it| it.unit).unwrap_or_default();
+        let source = Source::Objects(search, question);
+        Ok(Expression::Operand(Watch { name: term.text.clone(), unit, source }))
     }
 
     fn name(&self, name: &str, used: &mut usize) -> Result<Expression<Watch>, Cause> {
@@ -246,14 +272,6 @@ impl<'a> Names<'a> {
         known.sort_unstable();
         known.dedup();
         unknown("name", name, known)
-    }
-}
-
-fn on_previous_row(watch: &Watch) -> Watch {
-    Watch {
-        name: format!("prev({})", watch.name),
-        unit: watch.unit.clone(),
-        source: Source::Previous(Box::new(watch.source.clone())),
     }
 }
 

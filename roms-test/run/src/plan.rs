@@ -23,6 +23,8 @@ pub(crate) struct Plan {
     /// The tick counter, or why there is none. A run by frames can do without.
     pub(crate) counter: Result<Variable, SetupError>,
     pub(crate) boot: Boot,
+    /// The profile's `x` and `y`.
+    pub(crate) player: Option<[Watch; 2]>,
     /// The traps that the game handles on purpose.
     pub(crate) allowed: Vec<FaultKind>,
 }
@@ -50,7 +52,9 @@ impl Plan {
             let variable = vocabulary.for_boot(console).variable(text);
             variable.map_err(|cause| SyntaxError::new("tick counter", text, cause))
         })?;
+        let [x, y] = ["x", "y"].map(|name| vocabulary.for_profile(console).watch(name).ok());
         let plan = Self {
+            player: x.zip(y).map(Into::into),
             clock: setup.clock,
             columns: columns.watches,
             counter: counter

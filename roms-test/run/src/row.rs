@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::console::Console;
+use crate::objects::{ListedObject, Listing};
 use crate::watch::{Source, Watch};
 
 /// A row of a trace, together with what only conditions need.
@@ -12,11 +14,14 @@ pub struct Row {
     layout: Arc<Layout>,
     values: Vec<i64>,
     frames: RangeInclusive<u64>,
+    /// What the layout's listing has read.
+    objects: Vec<i64>,
 }
 
 /// What rows hold: the columns first, then whatever else conditions have asked for.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
+    pub(crate) listing: Option<Arc<Listing>>,
     sources: Vec<Source>,
     places: HashMap<Source, usize>,
     column_count: usize,
@@ -26,14 +31,25 @@ impl Row {
     pub(crate) fn sample(
         layout: &Arc<Layout>,
         frames: RangeInclusive<u64>,
+        console: &impl Console,
         read: impl Fn(&Source) -> i64,
     ) -> Self {
-        Self { layout: layout.clone(), values: layout.sources.iter().map(read).collect(), frames }
+        Self {
+            layout: layout.clone(),
+            values: layout.sources.iter().map(read).collect(),
+            frames,
+            objects: layout.listing.as_ref().map(|it| it.read(console)).unwrap_or_default(),
+        }
     }
 
     /// One value for each column, the tick or frame first.
     pub fn values(&self) -> &[i64] {
         &self.values[..self.layout.column_count]
+    }
+
+    /// The live objects, once [`Session::list_objects`](crate::Session::list_objects) has asked.
+    pub fn objects(&self) -> impl Iterator<Item = ListedObject<'_>> {
+        self.layout.listing.iter().flat_map(|listing| listing.entries(&self.objects))
     }
 
     /// Its tick or frame.
@@ -60,7 +76,7 @@ impl Row {
 impl Layout {
     pub(crate) fn of_columns(columns: Vec<Source>) -> Self {
         let places = columns.iter().cloned().zip(0..).collect();
-        Self { column_count: columns.len(), sources: columns, places }
+        Self { column_count: columns.len(), sources: columns, places, listing: None }
     }
 
     pub(crate) fn has(&self, source: &Source) -> bool {

@@ -107,6 +107,7 @@ impl Tracer {
     pub(crate) fn read(&self, source: &Source, console: &impl Console) -> i64 {
         let count = match source {
             Source::Memory(variable) => return variable.read(console),
+            Source::Objects(search, question) => return search.answer(question, console),
             Source::Previous(inner) => {
                 let before = self.latest_row.as_ref().and_then(|row| row.get(inner));
                 return before.unwrap_or_else(|| self.read(inner, console));
@@ -158,7 +159,7 @@ impl Tracer {
     fn take_sample(&self, console: &impl Console) -> Row {
         let lag_frames = if self.clock == Clock::Ticks { self.still_frames } else { 0 };
         let frames = self.frame - lag_frames..=self.frame;
-        Row::sample(&self.layout, frames, |source| self.read(source, console))
+        Row::sample(&self.layout, frames, console, |source| self.read(source, console))
     }
 
     fn complete(&mut self, row: Row) {

@@ -1,7 +1,10 @@
 //! Watches: the named values that columns and conditions are made of.
 
+use std::sync::Arc;
+
 use mdspiral_game::Unit;
 
+use crate::objects::{Question, Search};
 use crate::variable::Variable;
 
 /// What the run itself counts.
@@ -36,6 +39,8 @@ pub(crate) enum Source {
     Cycles,
     /// The frames since the previous row in which the tick counter stood still.
     Lag,
+    /// `count(KIND)` or `nearest(KIND).FIELD`.
+    Objects(Arc<Search>, Question),
     /// What this had on the previous row.
     Previous(Box<Source>),
 }
@@ -43,6 +48,14 @@ pub(crate) enum Source {
 impl Watch {
     pub(crate) fn plain(name: &str, source: Source) -> Self {
         Self { name: name.into(), unit: Unit::default(), source }
+    }
+
+    pub(crate) fn on_previous_row(&self) -> Self {
+        Self {
+            name: format!("prev({})", self.name),
+            unit: self.unit.clone(),
+            source: Source::Previous(Box::new(self.source.clone())),
+        }
     }
 
     /// Where it is, if it is in memory.

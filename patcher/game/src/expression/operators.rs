@@ -47,6 +47,12 @@ impl Unary {
 }
 
 impl Binary {
+    /// Whether it is one of `==` to `>=`.
+    pub fn is_comparison(self) -> bool {
+        use Binary::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+    }
+
     pub(super) fn apply(self, left: i64, right: i64) -> Option<i64> {
         match self {
             Self::Multiply => left.checked_mul(right),

@@ -88,6 +88,7 @@ impl Matcher<'_> {
             Reading::Word => (2, u32::from(word)),
             Reading::Long => (4, long_at(self.rom, address)?),
             Reading::Ram => ((word as i16) < 0).then_some((2, self.signed(address)?))?,
+            Reading::Table => (2, address.wrapping_add(word as i8 as u32)),
             Reading::Entry(index) => {
                 let table = address.wrapping_add(word as i8 as u32);
                 (2, table.wrapping_add(self.signed(table.checked_add(2 * u32::from(index))?)?))

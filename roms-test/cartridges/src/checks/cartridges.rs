@@ -52,7 +52,8 @@ fn the_profiles_agree_with_the_sources() {
         camera=CameraX player=Player";
     let arena = "AfterAirControl-8=PlayerRolledInAir GroundControl=GroundControl CalcSine=CalcSine \
         OnGround=PlayerOnGround CalcAngle=CalcAngle PlaySoundEffect=PlaySound sound_lock_on=SOUND_DASH objects=Objects \
-        game_score=Score player_health=Health object_count=OBJECT_SLOTS object_size=OBJECT_BYTES";
+        game_score=Score player_health=Health object_count=OBJECT_SLOTS object_size=OBJECT_BYTES \
+        current_level=Level checkpoint=CheckpointX checkpoint+4=SwitchIsOn checkpoint+5=IsFinished";
     let field = "sheep=Sheep block=Block world_zone=Zone dust_ticks=DustTicks cells=Cells";
     for (cartridge, own) in [(Cartridge::ARENA, arena), (Cartridge::FIELD, field)] {
         let game = Game::identify(&cartridge.rom(), None, None);

@@ -10,6 +10,7 @@ use super::Session;
 use crate::condition::{Assignment, Condition};
 use crate::console::Console;
 use crate::names::Names;
+use crate::objects::{Listing, Objects};
 use crate::watch::Watch;
 
 impl<C: Console> Session<C> {
@@ -23,6 +24,25 @@ impl<C: Console> Session<C> {
     /// The profile's watch of this name, if it has one that this ROM can give.
     pub fn watch_of_profile(&self, name: &str) -> Option<Watch> {
         self.plan.vocabulary.for_profile(&*self.console).watch(name).ok()
+    }
+
+    /// How to read the game's objects.
+    pub fn objects(&self) -> Result<Arc<Objects>, SyntaxError> {
+        self.plan.vocabulary.objects().map_err(SyntaxError::whole)
+    }
+
+    /// From now on rows hold the live objects. Returns the names of the fields that each has.
+    pub fn list_objects(&mut self) -> Result<Vec<String>, SyntaxError> {
+        let listing = Listing::new(self.objects()?).map_err(SyntaxError::whole)?;
+        let names = listing.field_names.clone();
+        Arc::make_mut(&mut self.progress.tracer.layout).listing = Some(Arc::new(listing));
+        Ok(names)
+    }
+
+    /// The player's place in the level in pixels, if the profile has the watches `x` and `y`.
+    pub fn position(&self) -> Option<[i32; 2]> {
+        let watches = self.plan.player.as_ref()?;
+        Some(watches.each_ref().map(|watch| watch.unit.whole(self.read(watch))))
     }
 
     /// The address of the instruction that a WHERE such as `Sonic_Move+4` stands for.
