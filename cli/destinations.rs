@@ -27,6 +27,7 @@ impl Format {
     pub(crate) const JSON: Self = Self::new("JSON", &["json"]);
     pub(crate) const PATCH: Self = Self::new("a patch", &["bps", "ips", "ups"]);
     pub(crate) const PNG: Self = Self::new("PNG", &["png"]);
+    pub(crate) const PROFILE: Self = Self::new("a profile", &["toml"]);
     pub(crate) const ROM: Self = Self::new("a raw ROM", &["bin", "gen", "md"]);
     pub(crate) const SVG: Self = Self::new("SVG", &["svg"]);
     pub(crate) const TEXT: Self = Self::new("plain text", &["txt", "md"]);

@@ -3,11 +3,15 @@
 mod facts;
 
 use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, ensure};
 use mdspiral_formats::printable;
+use mdspiral_game::Game;
 
+use crate::destinations::Format;
 use crate::rom_arguments::RomArguments;
-use crate::{Verdict, output};
+use crate::{Verdict, destinations, output};
 use facts::{Facts, Span};
 
 /// Show a ROM's header, hashes, checksum, game, free space and mods
@@ -23,11 +27,19 @@ pub(crate) struct Arguments {
     /// Print everything as JSON
     #[arg(long)]
     json: bool,
+
+    /// Play the game to find its player, tick counter and routines, and write a profile to start from
+    #[arg(long, value_name = "F.toml")]
+    write_profile: Option<PathBuf>,
 }
 
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
-        let facts = Facts::of(&self.rom.game()?);
+        let mut game = self.rom.game()?;
+        if let Some(path) = &self.write_profile {
+            game = self.write_profile(&game, path)?;
+        }
+        let facts = Facts::of(&game);
         if self.json {
             output::print(serde_json::to_string_pretty(&facts)? + "\n")?;
         } else {
@@ -37,6 +49,28 @@ impl Arguments {
             }
         }
         Ok(Verdict::Success)
+    }
+
+    /// Returns the game as that profile makes it out.
+    fn write_profile(&self, game: &Game, path: &Path) -> anyhow::Result<Game> {
+        let name = output::shown(path);
+        let inputs = Vec::from_iter(self.rom.companions().chain([&self.rom.path]));
+        destinations::check(&[(path, Format::PROFILE)], &inputs)?;
+        ensure!(!path.exists(), "{name} exists, and may have been edited; remove it first");
+        let findings = game.findings().cloned().map_or_else(|| mdspiral_survey::survey(game), Ok);
+        let findings = findings.with_context(|| output::shown(&self.rom.path))?;
+        let game = game.with_findings(findings.clone());
+        let missing = game.names().filter(|(_, value)| value.is_err());
+        let missing: String = missing.map(|(name, _)| format!("#   {name}\n")).collect();
+        let head = "# Found by playing the game. The addresses hold for this build only.\n";
+        let tail = if missing.is_empty() {
+            ""
+        } else {
+            "\n# Not found; add to [names] those that you need:\n"
+        };
+        output::write_whole(path, [head, &findings.to_toml(), tail, &missing].concat().as_bytes())?;
+        output::message(format_args!("wrote {name}; give it to other commands with --profile"));
+        Ok(game)
     }
 }
 

@@ -68,12 +68,21 @@ impl RomArguments {
 
     pub(crate) fn game(&self) -> anyhow::Result<Game> {
         let profile = self.profile.as_deref().map(Profile::load).transpose()?;
-        if let Some(built) = self.built()? {
-            return Ok(built.game(profile));
-        }
-        let game = Game::identify(&self.rom()?, profile, self.symbols()?);
+        let game = match self.built()? {
+            Some(built) => built.game(profile),
+            None => Game::identify(&self.rom()?, profile, self.symbols()?),
+        };
         if let Some(path) = &self.symbols {
             game.check_symbols().with_context(|| output::shown(path))?;
+        }
+        let was_open = game.is_open_to_findings();
+        let game = mdspiral_survey::complete(game);
+        if was_open && game.findings().is_some() {
+            output::message(format_args!(
+                "note: signatures miss names in {}, so it was played to find them; \
+                 `mdspiral info --write-profile` saves those",
+                output::shown(&self.path)
+            ));
         }
         Ok(game)
     }

@@ -19,6 +19,7 @@ mod plot;
 mod released;
 mod source;
 mod steps;
+mod survey;
 mod sweep;
 mod test;
 mod trace;

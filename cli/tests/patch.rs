@@ -199,7 +199,7 @@ fn bad_input_is_named_and_leaves_no_output() {
     sandbox.write("blank.bin", blank_rom(0x1000));
     sandbox.write("notes.txt", "This is no ROM.\n".repeat(100));
     sandbox.write("typo.asm", "\tmove.w\td0,obj_z(a0)\n");
-    sandbox.write("profile.toml", "nmae = 1\n");
+    sandbox.write("profile.toml", "name = 1\n");
     let files = sandbox.files();
     let messages = [
         "notes.txt --mod spiral",

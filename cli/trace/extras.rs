@@ -227,6 +227,8 @@ impl Extras<'_> {
         self.objects.map_or(Ok(()), |writer| writer.finish()?.finish())?;
         if let Some(draft) = self.screenshot {
             draft.finish_with(&Screenshot::from(&ending.picture()).to_png())?;
+        } else if ending.has_never_started() {
+            show_screen(ending)?;
         }
         if let (Some(draft), Some(profile)) = (self.stacks, &ending.profile) {
             draft.finish_with(profile.folded_stacks().as_bytes())?;
@@ -275,6 +277,15 @@ impl Extras<'_> {
             output::message(profile.table(ROUTINES_SHOWN).trim_end());
         }
     }
+}
+
+/// The screen says more about a game that never starts than its registers do.
+fn show_screen(ending: &Ending) -> anyhow::Result<()> {
+    let file = tempfile::Builder::new().prefix("mdspiral-").suffix(".png").tempfile()?;
+    let path = file.into_temp_path().keep()?;
+    output::write_whole(&path, &Screenshot::from(&ending.picture()).to_png())?;
+    output::message(format_args!("\nits screen is in {}", output::shown(&path)));
+    Ok(())
 }
 
 impl<'a> Draft<'a> {

@@ -16,6 +16,8 @@ bounce	setting	0, 0..16, "Speed of a bounce straight up after a hit; 0 leaves it
 has_sound	optional PlaySoundEffect, sound_lock_on, "the lock-on sound"
 has_demos	optional demo_flag, "the test that keeps the attack out of demos"
 has_jump_flag	optional obj_jumping, "the full height of a bounce"
+has_own_jump	optional animation_jump, "the attack in a jump that is no ball"
+has_raw_pad	optional raw_pad_pressed, "hiding the press from a hack's own moves"
 
 chased		ram	2	; the target's slot, or 0 when there is no chase
 ticks_left	ram	2
@@ -43,6 +45,12 @@ LockOn:
 	clr.w	(chased).w		; he has landed, been hurt or died since
 	clr.b	(has_dashed).w
 .same_flight:
+	if has_own_jump
+	if animation_jump<>animation_ball
+	cmpi.b	#animation_jump,obj_animation(a0)
+	beq.s	.ball
+	endif
+	endif
 	cmpi.b	#animation_ball,obj_animation(a0)
 	beq.s	.ball
 	clr.w	(chased).w		; a spring has thrown him
@@ -85,6 +93,9 @@ Launch:
 ; Hides the press from what runs later in this tick, such as the shield moves of Sonic 3.
 TakePress:
 	andi.b	#$FF-buttons,(pad_pressed).w
+	if has_raw_pad
+	andi.b	#$FF-buttons,(raw_pad_pressed).w
+	endif
 	rts
 
 ; Ends the chase if its time is up or its target is gone.

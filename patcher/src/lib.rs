@@ -19,5 +19,5 @@ mod link;
 mod mods;
 mod registers;
 
-pub use link::{Change, LinkError, Patched, link, link_with_cheats};
+pub use link::{Change, LinkError, Patched, RamUse, link, link_with_cheats, ram_used_by};
 pub use mods::{Export, Mod, ModError, ModInput, Setting, SourceFile};

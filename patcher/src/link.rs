@@ -25,6 +25,7 @@ use self::claims::Claims;
 pub use self::error::LinkError;
 use self::patched::What;
 pub use self::patched::{Change, Patched};
+pub use self::ram_in_use::{RamUse, ram_used_by};
 use crate::instructions;
 use crate::mods::Mod;
 

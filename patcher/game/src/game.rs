@@ -15,6 +15,7 @@ pub use self::names::how_to_supply;
 pub use self::stale::StaleSymbols;
 use crate::address::{FIRST_CODE_ADDRESS, indices, on_bus, sign_extend_ram, to_32_bits};
 use crate::expression::Formula;
+use crate::findings::Findings;
 use crate::line_map::LineMap;
 use crate::profile::Profile;
 use crate::record::{Found, InstalledMod, Original, Record, SourceLine};
@@ -27,6 +28,8 @@ pub struct Game {
     rom: Rom,
     profile: Option<Profile>,
     given_profile: bool,
+    /// What playing the game has shown. The profile is then made of these.
+    findings: Option<Findings>,
     given_symbols: Symbols,
     record: Found,
     original_crc32: u32,
@@ -42,13 +45,14 @@ impl Game {
     /// A ROM of no known game has no profile. See [`Self::check_symbols`] if symbols are given.
     pub fn identify(rom: &Rom, profile: Option<Profile>, symbols: Option<Symbols>) -> Self {
         let record = Record::find(rom.bytes());
-        let original_crc32 = match &record {
-            Found::Record(record, _) => record.original_crc32,
-            _ => rom.crc32(),
+        let (original_crc32, findings) = match &record {
+            Found::Record(record, _) => (record.original_crc32, record.findings.clone()),
+            _ => (rom.crc32(), None),
         };
-        let mut game = Self {
+        let game = Self {
             rom: rom.clone(),
             given_profile: profile.is_some(),
+            findings: findings.filter(|_| profile.is_none()),
             profile,
             given_symbols: symbols.unwrap_or_default(),
             record,
@@ -58,22 +62,47 @@ impl Game {
             symbols: Symbols::default(),
             lines: Arc::default(),
         };
-        let unpatched = game.unpatched_bytes();
-        game.profile = game.profile.take().or_else(|| game.recognise(&unpatched).cloned());
+        game.with_names_found()
+    }
+
+    fn with_names_found(mut self) -> Self {
+        let unpatched = self.unpatched_bytes();
+        let of_findings = self.findings.as_ref().and_then(|it| it.to_profile().ok());
+        let profile = of_findings.or(self.profile.take());
+        self.profile = profile.or_else(|| self.recognise(&unpatched).cloned());
         let embedded = Symbols::embedded_in(&unpatched).unwrap_or_default();
-        if let Some(profile) = &game.profile {
-            (game.names, game.stale) =
-                names::resolve(profile.names(), &game.given_symbols, &embedded, &unpatched);
+        if let Some(profile) = &self.profile {
+            (self.names, self.stale) =
+                names::resolve(profile.names(), &self.given_symbols, &embedded, &unpatched);
         }
-        game.symbols = game.gather_symbols(&embedded);
-        game
+        self.symbols = self.gather_symbols(&embedded);
+        self
     }
 
     /// Identifies another ROM, such as this one patched, with the same given profile and symbols.
     pub fn with_rom(&self, rom: &Rom) -> Self {
         let profile = self.profile.clone().filter(|_| self.given_profile);
         let game = Self::identify(rom, profile, Some(self.given_symbols.clone()));
+        let game = match &self.findings {
+            Some(findings) if game.findings.is_none() => game.with_findings(findings.clone()),
+            _ => game,
+        };
         Self { lines: self.lines.clone(), ..game }
+    }
+
+    /// The same game, with the profile that these findings make.
+    pub fn with_findings(&self, findings: Findings) -> Self {
+        Self { findings: Some(findings), given_profile: false, ..self.clone() }.with_names_found()
+    }
+
+    /// What playing the game has shown, now or before it was patched.
+    pub fn findings(&self) -> Option<&Findings> {
+        self.findings.as_ref()
+    }
+
+    /// Whether it is a hack or an unknown game, with only signatures to go by so far.
+    pub fn is_open_to_findings(&self) -> bool {
+        !self.given_profile && self.findings.is_none() && (self.profile.is_none() || self.is_hack())
     }
 
     /// The same game, knowing the lines of the source that it was built from.
@@ -218,13 +247,12 @@ impl Game {
 
     /// The record to go on from. Fails with the address of one that cannot be read.
     pub fn record_so_far(&self) -> Result<Record, u32> {
-        match &self.record {
-            Found::Nothing => {
-                Ok(Record { original_crc32: self.original_crc32, ..Record::default() })
-            }
-            Found::Record(record, _) => Ok(record.clone()),
-            Found::Unreadable(address) => Err(*address),
-        }
+        let record = match &self.record {
+            Found::Nothing => Record { original_crc32: self.original_crc32, ..Record::default() },
+            Found::Record(record, _) => Record::clone(record),
+            Found::Unreadable(address) => return Err(*address),
+        };
+        Ok(Record { findings: self.findings.clone().or(record.findings), ..record })
     }
 
     /// The ROM with its mods' code still there, but without hooks and record.

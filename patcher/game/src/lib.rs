@@ -4,7 +4,9 @@
 //! been found, together with the [`record`] of the mods that it holds.
 
 pub mod address;
+mod calls;
 pub mod expression;
+mod findings;
 mod game;
 mod line_map;
 mod profile;
@@ -16,6 +18,8 @@ pub mod spelling;
 pub mod syntax;
 mod units;
 
+pub use calls::call_counts;
+pub use findings::Findings;
 pub use game::{Game, NameError, SettledCheat, StaleSymbols, how_to_supply};
 pub use line_map::LineMap;
 pub use profile::{

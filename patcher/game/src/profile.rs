@@ -184,7 +184,14 @@ impl Profile {
         revisions.find(|(_, revision)| revision.crc32 == crc32).map(|(name, _)| name.as_str())
     }
 
-    pub(crate) fn has_revisions(&self) -> bool {
+    /// The id of the bundled profile that it is, or that it builds on.
+    pub fn bundled_base(&self) -> Option<&'static str> {
+        let bundled = |id: &str| Self::bundled().iter().find(|it| it.id.eq_ignore_ascii_case(id));
+        bundled(&self.id).or_else(|| bundled(self.contents.base.as_ref()?)).map(Self::id)
+    }
+
+    /// Whether it describes a released game, of which there may be hacks.
+    pub fn has_revisions(&self) -> bool {
         !self.contents.revisions.is_empty()
     }
 

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::encoding::Found;
 use crate::address::extent;
+use crate::findings::Findings;
 
 /// The length of the `jmp` that a hook writes.
 pub const JMP_BYTES: u32 = 6;
@@ -32,6 +33,9 @@ pub struct Record {
     pub stubs: Vec<Range<u32>>,
     /// The free space as it was before the stubs and the record went in.
     pub free_space: Vec<Range<u32>>,
+    /// What had to be found by playing the game, so that no later command has to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Findings>,
 }
 
 /// A mod that is in a ROM.

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use mdspiral_formats::Rom;
 
-use crate::address::{CARTRIDGE_BYTES, indices};
+use crate::address::{CARTRIDGE_BYTES, WORK_RAM, indices, on_bus};
 use crate::save_window::save_window;
 
 /// What a blank EPROM holds.
 pub const BLANK: u8 = 0xFF;
 /// The start of the padding at a ROM's end is left alone: it may be the end of real data.
 const PADDING_MARGIN_BYTES: usize = 1024;
+/// The Sonic games allow their stack 256 bytes, and hooks add to what it holds.
+const STACK_BYTES: u32 = 512;
 
 /// Free ranges, in the order in which they are used.
 #[derive(Clone, Debug, Default)]
@@ -88,6 +90,12 @@ pub fn growth_limit(rom: &Rom) -> u32 {
     let length = rom.bytes().len() as u32;
     let in_the_way = save_window(rom).filter(|window| window.end > length);
     in_the_way.map_or(CARTRIDGE_BYTES, |window| window.start.max(length)).min(CARTRIDGE_BYTES)
+}
+
+/// The RAM that the stack may grow into, below where the ROM's first vector starts it.
+pub fn stack(rom: &Rom) -> Range<u32> {
+    let end = (WORK_RAM.start | on_bus(rom.long(0).unwrap_or(0).wrapping_sub(1))) + 1;
+    end - STACK_BYTES..end
 }
 
 /// Whether the bytes are all $FF or all 0.

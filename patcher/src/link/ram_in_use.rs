@@ -18,18 +18,18 @@ const CONVINCING_INSTRUCTIONS: usize = 10;
 const RAM_HIGH_WORDS: [u16; 2] = [0x00FF, 0xFFFF];
 
 /// RAM that is named in a ROM.
-pub(super) struct Use {
+pub struct RamUse {
     /// The address of the instruction or the pointer.
     pub(super) from: u32,
     /// What is certainly used.
-    pub(super) bytes: Range<u32>,
+    pub bytes: Range<u32>,
     /// Whether the address is taken, and so may be that of a table of any length.
-    is_pointer: bool,
+    pub is_pointer: bool,
 }
 
-impl Use {
+impl RamUse {
     /// All of `free` that it may use.
-    pub(super) fn reach(&self, free: &[Range<u32>]) -> Range<u32> {
+    pub fn reach(&self, free: &[Range<u32>]) -> Range<u32> {
         let around = free.iter().find(|range| self.is_pointer && range.contains(&self.bytes.start));
         self.bytes.start..around.map_or(self.bytes.end, |range| range.end)
     }
@@ -40,7 +40,7 @@ impl Use {
 }
 
 /// The uses of `free` by the instructions of a whole game.
-pub(super) fn by_game(rom: &[u8], free: &[Range<u32>]) -> Vec<Use> {
+pub fn ram_used_by(rom: &[u8], free: &[Range<u32>]) -> Vec<RamUse> {
     let operands = ram_words(rom, free).filter_map(|(offset, address)| {
         operand_use(rom, 0, offset, address).filter(|it| looks_like_code(rom, it.from))
     });
@@ -48,14 +48,14 @@ pub(super) fn by_game(rom: &[u8], free: &[Range<u32>]) -> Vec<Use> {
 }
 
 /// The uses of `free` by the instructions and the pointers of a mod's `code`, which is at `start`.
-pub(super) fn by_mod(code: &[u8], start: u32, free: &[Range<u32>]) -> Vec<Use> {
+pub(super) fn by_mod(code: &[u8], start: u32, free: &[Range<u32>]) -> Vec<RamUse> {
     let (skipped, code) = code.split_at(code.len().min(start as usize % 2));
     let start = start + skipped.len() as u32;
     let uses = ram_words(code, free).filter_map(|(offset, address)| {
         operand_use(code, start, offset, address).or_else(|| {
             let before = offset.checked_sub(2)?;
             let is_pointer = RAM_HIGH_WORDS.contains(&word_at(code, before)?);
-            is_pointer.then(|| Use::pointer(start + before, address))
+            is_pointer.then(|| RamUse::pointer(start + before, address))
         })
     });
     uses.collect()
@@ -74,7 +74,7 @@ fn ram_words(bytes: &[u8], free: &[Range<u32>]) -> impl Iterator<Item = (u32, u3
 }
 
 /// The use by an instruction that has the word at `offset` in `code` as its operand.
-fn operand_use(code: &[u8], start: u32, offset: u32, address: u32) -> Option<Use> {
+fn operand_use(code: &[u8], start: u32, offset: u32, address: u32) -> Option<RamUse> {
     let mut offsets = OPCODE_DISTANCES.iter().filter_map(|distance| offset.checked_sub(*distance));
     offsets.find_map(|opcode_offset| {
         let from = start + opcode_offset;
@@ -83,13 +83,13 @@ fn operand_use(code: &[u8], start: u32, offset: u32, address: u32) -> Option<Use
         let is_address = instruction.addresses().any(|other| other == address);
         match instruction.mnemonic() {
             _ if !is_operand => None,
-            "lea" | "pea" | "movem" if is_address => Some(Use::pointer(from, address)),
+            "lea" | "pea" | "movem" if is_address => Some(RamUse::pointer(from, address)),
             "movea" if instruction.text().contains('#') && is_short_ram(&instruction, address) => {
-                Some(Use::pointer(from, address))
+                Some(RamUse::pointer(from, address))
             }
             _ if is_address => {
                 let bytes = extent(address, operand_bytes(&instruction));
-                Some(Use { from, bytes, is_pointer: false })
+                Some(RamUse { from, bytes, is_pointer: false })
             }
             _ => None,
         }

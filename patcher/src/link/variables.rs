@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use mdspiral_asm::Assembly;
 use mdspiral_game::address::{Shown, indices, on_bus, overlap};
 use mdspiral_game::record::{Claim, InstalledMod};
-use mdspiral_game::space::Space;
+use mdspiral_game::space::{Space, stack};
 
 use super::claims::owner;
-use super::ram_in_use::{self, Use};
+use super::ram_in_use::{self, RamUse, ram_used_by};
 use super::{LinkError, Linker};
 use crate::mods::{Declarations, Mod, Placement, Variable};
 
@@ -21,7 +21,7 @@ impl Linker<'_> {
         declared: &Declarations,
     ) -> Result<(), LinkError> {
         let free = self.game.unused_ram();
-        let uses_in = |assembly: &Assembly| -> Vec<Use> {
+        let uses_in = |assembly: &Assembly| -> Vec<RamUse> {
             let chunks = assembly.chunks().iter();
             chunks
                 .flat_map(|chunk| ram_in_use::by_mod(&chunk.bytes, chunk.address, &free))
@@ -51,7 +51,7 @@ impl Linker<'_> {
         of: &Mod,
         assembly: &Assembly,
         declared: &Declarations,
-        used: &Use,
+        used: &RamUse,
     ) -> Result<(), LinkError> {
         let is_used_by_name = |claim: &Claim| {
             declared.values_from_game.iter().any(|value| claim.range.contains(&on_bus(*value)))
@@ -103,16 +103,19 @@ impl Linker<'_> {
         let free = self.game.unused_ram();
         let mut uses: Vec<_> = self.game.mods().iter().flat_map(|it| self.uses_of(it)).collect();
         if self.game.is_hack() {
-            uses.extend(ram_in_use::by_game(&self.game.unpatched_bytes(), &free));
+            uses.extend(ram_used_by(&self.game.unpatched_bytes(), &free));
         }
         let named = uses.iter().map(|it| it.reach(&free)).chain(self.ram_named_by_mods.clone());
         let mut space = Space::new(free.clone());
+        if self.game.is_hack() {
+            space.remove(&stack(self.game.rom()));
+        }
         named.chain(self.ram_claims.ranges()).for_each(|range| space.remove(&range));
         space
     }
 
     /// What the code of a mod in the ROM names, apart from the variables of mods.
-    fn uses_of(&self, installed: &InstalledMod) -> Vec<Use> {
+    fn uses_of(&self, installed: &InstalledMod) -> Vec<RamUse> {
         let free = self.game.unused_ram();
         let claims = || self.game.mods().iter().flat_map(|it| &it.ram);
         let uses = installed.rom.iter().flat_map(|claim| {

@@ -22,6 +22,7 @@ obAngle: equ $26
 id_Roll: equ 2
 sfx_Teleport: equ $BC
 v_lvlobjspace: equ -$2800
+v_jpadpress1: equ -$9FB
 v_jpadhold2: equ -$9FE
 v_jpadpress2: equ -$9FD
 v_framecount: equ -$1FC

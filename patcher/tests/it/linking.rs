@@ -127,6 +127,14 @@ fn ram_that_any_mod_names_is_not_handed_out() {
 }
 
 #[test]
+fn in_a_hack_variables_keep_clear_of_the_stack() {
+    let mut rom = rom();
+    rom.write(0, &0xFFFF_F108_u32.to_be_bytes()).unwrap();
+    let hack = game_of(&rom, &format!("{PROFILE}[revisions]\nREV00 = {{ crc32 = 1 }}"));
+    assert_eq!(address_in(&hack, patch(&hack, &[HOOK]).rom(), "total"), 0xFF_F108);
+}
+
+#[test]
 fn a_later_mod_reaches_an_earlier_ones_variable_only_by_name() {
     let earlier = game().with_rom(patch(&game(), &[HOOK]).rom());
     let add = |operand| {

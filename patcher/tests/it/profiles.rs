@@ -3,7 +3,7 @@
 use mdspiral_formats::Symbols;
 use mdspiral_game::{Game, NameError, Profile, known_rom};
 
-use crate::support::{PROFILE, assert_contains, game, game_of, rom};
+use crate::support::{PROFILE, assert_contains, game, game_of, game_with, rom};
 
 #[test]
 fn names_come_from_code_and_add_up() {
@@ -46,7 +46,7 @@ fn circular_and_endless_definitions_are_errors() {
 fn a_profile_can_change_one_name_of_its_base() {
     let game = game_of(&rom(), "base = 'sonic1'\nnames.pad_held = '$FFF700'");
     assert_eq!(game.address("pad_pressed"), Ok(0xFF_F701));
-    assert_eq!(game.profile().unwrap().trace().start.as_deref(), Some("mode == 12"));
+    assert_eq!(game.profile().unwrap().trace().start.as_deref(), Some("mode == level_mode"));
 }
 
 #[test]
@@ -107,4 +107,31 @@ fn the_table_inside_a_rom_names_addresses_and_stands_in_for_a_routines_signature
         game_of(&rom, "names = { Mine = { find = '1234', symbols = 'a' }, b.find = '1234' }");
     assert_eq!(game.address("Mine"), Ok(0x208));
     assert!(game.address("b").is_err());
+}
+
+#[test]
+fn a_name_has_its_other_value_only_if_no_signature_has_one() {
+    let name = |find| format!("names.x = {{ find = '{find}', otherwise = 'y+1' }}\nnames.y = 6");
+    assert_eq!(game_of(&rom(), &name("1234")).address("x"), Ok(7));
+    assert_eq!(game_of(&rom(), &name("7003 <word>")).address("x"), Ok(0x51C8));
+}
+
+#[test]
+fn the_sonic_profile_knows_the_loops_of_hacks() {
+    let find = |code: &str, name| {
+        game_of(game_with(&format!(" org $600\n{code}")).rom(), "base = 'sonic'").address(name)
+    };
+    for wait in ["", " move #$2300,sr\n"] {
+        let level = format!(
+            " move.b #8,($FFFFF62A).w\n{wait}Wait: tst.b ($FFFFF62A).w\n bne.s Wait
+ addq.w #1,($FFFFFE04).w"
+        );
+        assert_eq!(find(&level, "tick_counter"), Ok(0xFF_FE04));
+    }
+    for mask in
+        ["moveq #$7C,d0\n and.b ($FFFFF600).w,d0", "move.b ($FFFFF600).w,d0\n andi.b #$1C,d0"]
+    {
+        let main = format!("Main: {mask}\n jsr Modes(pc,d0.w)\n bra.w Main\nModes: bra.w Main");
+        assert_eq!(find(&main, "game_mode"), Ok(0xFF_F600));
+    }
 }

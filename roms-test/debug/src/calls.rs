@@ -10,29 +10,32 @@ const JSR: (u16, u16) = (0xFFC0, 0x4E80);
 /// Endless recursion must not cost memory.
 const MAX_DEPTH: usize = 64;
 
+/// A call or an interrupt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Call {
-    pub(crate) from: u32,
-    pub(crate) to: u32,
+pub struct Call {
+    /// The instruction that made it.
+    pub from: u32,
+    /// The routine.
+    pub to: u32,
     /// The level, if it was no call but an interrupt.
-    pub(crate) interrupt: Option<u8>,
+    pub interrupt: Option<u8>,
     stack_pointer: u32,
 }
 
 /// Goes by the stack pointer, not by `rts`, since the Sonic games often drop a return address.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct CallStack {
+pub struct CallStack {
     open: Vec<Call>,
 }
 
 impl CallStack {
     /// The open calls, the outermost first.
-    pub(crate) fn open(&self) -> &[Call] {
+    pub fn open(&self) -> &[Call] {
         &self.open
     }
 
     /// Takes a step and the console after it. Returns the call, if the step was one.
-    pub(crate) fn follow(&mut self, step: &Step, machine: &Machine) -> Option<Call> {
+    pub fn follow(&mut self, step: &Step, machine: &Machine) -> Option<Call> {
         let registers = machine.registers();
         let stack_pointer = on_bus(registers.a[7]);
         while self.open.pop_if(|call| call.stack_pointer < stack_pointer).is_some() {}

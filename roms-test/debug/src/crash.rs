@@ -10,6 +10,7 @@ use mdspiral_run::{Clock, Halt, MAX_STILL_FRAMES, Session, Timeline, trap_name};
 use crate::calls::{Call, CallStack};
 use crate::code;
 use crate::failure::Failure;
+use crate::hang::{Activity, read_past_rom};
 use crate::table::aligned;
 
 const RECENT_CALLS: usize = 8;
@@ -39,7 +40,10 @@ pub fn explain_halt(timeline: &Timeline, halt: &Halt) -> Failure {
             let history = History::replay(timeline, &frames, |_| false);
             let registers = now.console().registers();
             let state = history.describe(now, registers.pc, &registers);
-            format!("  likely cause: {}\n{}\n{state}", likely_cause(timeline, halt), values(now))
+            let activity = Activity::of(timeline);
+            let cause = likely_cause(timeline, halt, &activity);
+            format!("  likely cause: {cause}\n{}\n{state}", values(now))
+                + &activity.describe_loop(timeline)
         }
     };
     Failure::new(summarise_halt(now, halt), details, Some(now.time()).filter(|&time| time > 0))
@@ -78,27 +82,41 @@ pub(crate) fn explain_stop(timeline: &Timeline, stopped: &Session, hit: Hit) -> 
     Failure::new(format!("stopped in {} {reason}", now.moment()), details, Some(now.time()))
 }
 
-fn likely_cause(timeline: &Timeline, halt: &Halt) -> &'static str {
+fn likely_cause(timeline: &Timeline, halt: &Halt, activity: &Activity) -> String {
     let now = timeline.now();
+    if let Some(pc) = (now.time() == 0).then(|| read_past_rom(timeline)).flatten() {
+        return format!(
+            "the game reads past the ROM's end at {}, as one does that adds up its checksum in \
+             blocks; pad the ROM to a multiple of 512 bytes, and then set its end and checksum",
+            code::place(now.game(), pc)
+        );
+    }
     let checksum = now.game().rom().checksum();
     let last_step = now.frame().saturating_sub(MAX_STILL_FRAMES);
     let pressed_start = (last_step.saturating_sub(1)..=last_step + 1)
         .any(|frame| timeline.input_of(frame).buttons[0].contains(Buttons::START));
-    match (halt, now.time()) {
+    let cause = match (halt, now.time()) {
         (_, 0) if checksum.stored() != checksum.by(checksum.rule()) => {
             "the ROM's checksum is wrong, which stops many games; `mdspiral checksum` fixes it"
         }
+        (Halt::NoStart(_), _) if !activity.reads_pad => {
+            "the game hangs, or the condition does not fit it; it does not read the pad"
+        }
         (Halt::NoStart(_), _) => {
             "the game waits at a screen that the boot script does not get past, or the condition \
-             does not fit it; `trace --screenshot` shows where it is"
+             does not fit it; `mdspiral info --write-profile` looks for one that does"
         }
-        (_, 0) => "that is not this game's tick counter, or it does not count up by one",
+        (_, 0) => {
+            "that is not this game's tick counter, it does not count up by one, or the game shows \
+             another screen after the start"
+        }
         _ if pressed_start => "the game is paused, since Start was pressed just then",
         _ => {
             "the game has left the level for a special stage or a menu, or it hangs; \
              such parts are traced by frames, or with another counter"
         }
-    }
+    };
+    cause.to_owned()
 }
 
 /// What the start condition reads, and the tick counter.

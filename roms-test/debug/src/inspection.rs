@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use mdspiral_emu::{Breakpoints, Hit, Machine, Picture, Step};
-use mdspiral_run::{Condition, Observers, Pilot, Playback, Row, Session, Stop};
+use mdspiral_run::{Condition, Halt, Observers, Pilot, Playback, Row, Session, Stop};
 
 use crate::crash::{explain_halt, explain_stop};
 use crate::failure::Failure;
@@ -93,6 +93,11 @@ pub fn inspect<E>(
 }
 
 impl Ending {
+    /// Whether the game was given up on before its first tick.
+    pub fn has_never_started(&self) -> bool {
+        matches!(self.playback.timeline().now().halt(), Some(Halt::NoStart(_) | Halt::Stalled(0)))
+    }
+
     /// The console where it stopped or crashed, or else as the last row shows it.
     pub fn machine(&self) -> Machine {
         let (now, timeline) = (self.playback.session(), self.playback.timeline());

@@ -7,6 +7,7 @@ mod calls;
 pub mod code;
 mod crash;
 mod failure;
+mod hang;
 mod inspection;
 mod log;
 mod near_miss;
@@ -14,6 +15,7 @@ mod profile;
 pub mod table;
 mod writers;
 
+pub use calls::{Call, CallStack};
 pub use crash::{explain_halt, summarise_halt};
 pub use failure::Failure;
 pub use inspection::{Ending, Output, Probes, inspect};

@@ -6,6 +6,7 @@ use mdspiral_formats::Symbols;
 
 use super::StaleSymbols;
 use crate::address::{on_bus, sign_extend_ram};
+use crate::expression::Formula;
 use crate::profile::Definition;
 use crate::signature::{Known, Signature};
 
@@ -158,7 +159,11 @@ impl Resolver<'_> {
             let embedded = self.embedded;
             let routines = aliases().filter(|_| name.starts_with(char::is_uppercase));
             let mut labels = routines.filter_map(|alias| embedded.value(alias));
-            return self.look_in_rom(name, definition).or_else(|error| labels.next().ok_or(error));
+            let found = self.look_in_rom(name, definition).or_else(|it| labels.next().ok_or(it));
+            return match (found, &definition.otherwise) {
+                (Err(_), Some(otherwise)) => self.evaluate(otherwise),
+                (found, _) => found,
+            };
         };
         // Names that depend on this one may be needed to check it.
         self.values.insert(name.to_owned(), Ok(sign_extend_ram(given)));
@@ -170,10 +175,13 @@ impl Resolver<'_> {
         Ok(given)
     }
 
+    /// Values wrap at 32 bits, as on the 68000.
+    fn evaluate(&mut self, formula: &Formula) -> Result<u32, NameError> {
+        Ok(formula.constant(|name| self.value(name).map(i64::from))? as u32)
+    }
+
     fn look_in_rom(&mut self, name: &str, definition: &Definition) -> Result<u32, NameError> {
-        let at = definition.at.as_ref().map(|at| at.constant(|n| self.value(n).map(i64::from)));
-        // Values wrap at 32 bits, as on the 68000.
-        let at = at.transpose()?.map(|at| at as u32);
+        let at = definition.at.as_ref().map(|at| self.evaluate(at)).transpose()?;
         if let Some(value) = at.filter(|_| definition.signatures.is_empty()) {
             return Ok(value);
         }

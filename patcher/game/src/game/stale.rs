@@ -1,13 +1,10 @@
 //! Tells when symbols are from another build than the ROM.
 
-use std::collections::BTreeMap;
-
 use mdspiral_formats::Symbols;
 
-use crate::address::{FIRST_CODE_ADDRESS, WORK_RAM, long_at, on_bus, word_at};
+use crate::address::{FIRST_CODE_ADDRESS, WORK_RAM, on_bus};
+use crate::calls::call_counts;
 
-const BSR_WORD: u16 = 0x6100;
-const JSR_LONG: u16 = 0x4EB9;
 /// Data can pass for one call of an address, but hardly for this many.
 const CONVINCING_CALLS: usize = 2;
 /// So many routines in a row do not miss their labels by the same distance by chance.
@@ -66,17 +63,6 @@ impl StaleSymbols {
 
 /// The addresses that several instructions call, in rising order.
 fn called_routines(rom: &[u8]) -> Vec<u32> {
-    let mut calls = BTreeMap::<u32, usize>::new();
-    for (opcode, operand) in rom.as_chunks().0.iter().zip((2..).step_by(2)) {
-        let target = match u16::from_be_bytes(*opcode) {
-            BSR_WORD => word_at(rom, operand).map(|it| operand.wrapping_add(it as i16 as u32)),
-            JSR_LONG => long_at(rom, operand),
-            _ => None,
-        };
-        if let Some(target) = target.filter(|it| it.is_multiple_of(2) && (*it as usize) < rom.len())
-        {
-            *calls.entry(target).or_default() += 1;
-        }
-    }
-    calls.into_iter().filter(|(_, count)| *count >= CONVINCING_CALLS).map(|(it, _)| it).collect()
+    let counts = call_counts(rom).into_iter();
+    counts.filter(|(_, count)| *count >= CONVINCING_CALLS).map(|(address, _)| address).collect()
 }

@@ -18,6 +18,8 @@ pub(crate) struct Definition {
     pub(crate) at: Option<Formula>,
     /// Alternatives, of which the first with a single result counts.
     pub(crate) signatures: Vec<Signature>,
+    /// The value if no signature has a result.
+    pub(crate) otherwise: Option<Formula>,
 }
 
 impl Definition {
@@ -32,6 +34,7 @@ impl Definition {
 struct Table {
     at: Option<toml::Value>,
     find: Option<toml::Value>,
+    otherwise: Option<toml::Value>,
     symbols: Option<toml::Value>,
 }
 
@@ -41,7 +44,7 @@ impl TryFrom<toml::Value> for Definition {
     fn try_from(value: toml::Value) -> Result<Self, String> {
         let table = match value {
             toml::Value::Table(_) => value.try_into().map_err(|e| e.message().to_owned())?,
-            _ => Table { at: Some(value), find: None, symbols: None },
+            _ => Table { at: Some(value), find: None, otherwise: None, symbols: None },
         };
         let at = table.at.map(formula).transpose()?;
         let signatures: Vec<Signature> =
@@ -49,7 +52,8 @@ impl TryFrom<toml::Value> for Definition {
         if at.is_none() {
             signatures.iter().try_for_each(check_searchable)?;
         }
-        Ok(Self { symbols: texts(table.symbols)?, at, signatures })
+        let otherwise = table.otherwise.map(formula).transpose()?;
+        Ok(Self { symbols: texts(table.symbols)?, at, signatures, otherwise })
     }
 }
 

@@ -14,7 +14,7 @@ const VERSION: u8 = 2;
 pub(crate) enum Found {
     Nothing,
     /// The record, and where it is.
-    Record(Record, Range<u32>),
+    Record(Box<Record>, Range<u32>),
     /// The one at this address is damaged, or of a later version.
     Unreadable(u32),
 }
@@ -28,7 +28,7 @@ impl Record {
     pub(crate) fn find(rom: &[u8]) -> Found {
         let Some(start) = memchr::memmem::rfind(rom, MAGIC) else { return Found::Nothing };
         match Self::decode(&rom[start..]).filter(|(record, _)| record.lies_within(rom.len())) {
-            Some((record, length)) => Found::Record(record, extent(start as u32, length)),
+            Some((record, length)) => Found::Record(Box::new(record), extent(start as u32, length)),
             None => Found::Unreadable(start as u32),
         }
     }

@@ -63,6 +63,7 @@ pub(super) fn decode(bytes: &[u8]) -> Option<(super::Record, &[u8])> {
         displaced: each(old.displaced, original),
         stubs: old.stubs,
         free_space: old.free_space,
+        findings: None,
     };
     Some((record, rest))
 }

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Known, Reading, Signature, Token};
-use crate::address::{long_at, on_bus, word_at};
+use crate::address::{long_at, word_at};
+use crate::calls::far_call;
 
 const LONGEST_GAP_BYTES: u32 = 128;
 
 const BRANCH_GROUP: u16 = 0x6;
 const BSR: u16 = 0x61;
-const JSR_SHORT: u16 = 0x4EB8;
-const JSR_LONG: u16 = 0x4EB9;
-const JSR_RELATIVE: u16 = 0x4EBA;
 
 impl Signature {
     /// The result of a match that starts exactly at `address`.
@@ -108,15 +106,10 @@ impl Matcher<'_> {
 
     /// The length and the target of a call.
     fn call(&self, address: u32) -> Option<(u32, u32)> {
-        let operand = address + 2;
-        let (length, target) = match word_at(self.rom, address)? {
-            JSR_SHORT => (4, self.signed(operand)?),
-            JSR_LONG => (6, long_at(self.rom, operand)?),
-            JSR_RELATIVE => (4, operand.wrapping_add(self.signed(operand)?)),
-            word if word >> 8 == BSR => self.branch(address)?,
-            _ => return None,
-        };
-        target.is_multiple_of(2).then_some((length, on_bus(target)))
+        let is_bsr = word_at(self.rom, address)? >> 8 == BSR;
+        let short =
+            || self.branch(address).filter(|(_, target)| is_bsr && target.is_multiple_of(2));
+        far_call(self.rom, address).or_else(short)
     }
 
     fn signed(&self, address: u32) -> Option<u32> {

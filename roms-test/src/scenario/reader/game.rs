@@ -75,7 +75,7 @@ impl Reader<'_> {
             Origin::Cartridge(name) => Cartridge::named(&name).map_err(|it| blame(&it))?.rom(),
             Origin::Source(path, settings) => {
                 let built = build(&path, &settings).map_err(|error| blame(&error))?;
-                let game = Arc::new(built.game(profile));
+                let game = Arc::new(mdspiral_survey::complete(built.game(profile)));
                 return Ok(Unpatched { game, sources: built.inputs, notes: built.warnings });
             }
         };
@@ -85,7 +85,7 @@ impl Reader<'_> {
             self.open(field, |_| game.check_symbols())?;
         }
         Ok(Unpatched {
-            game: Arc::new(game),
+            game: Arc::new(mdspiral_survey::complete(game)),
             sources: Vec::new(),
             notes: rom.conversions().iter().map(|step| format!("ROM: {step}")).collect(),
         })

@@ -1,0 +1,61 @@
+//! RAM for mods' variables, in a game that may have moved all of its own.
+
+use std::ops::Range;
+
+use mdspiral_emu::Buttons;
+use mdspiral_formats::Rom;
+use mdspiral_game::Game;
+use mdspiral_game::address::{WORK_RAM, extent};
+use mdspiral_game::space::{Space, stack};
+use mdspiral_patcher::ram_used_by;
+
+use crate::player::{JUMP, Play, add_bits, run};
+
+/// What a `(name).w` operand reaches.
+const SHORT_RAM: Range<u32> = 0xFF_8000..WORK_RAM.end;
+const FEWEST_BYTES: usize = 32;
+const MOST_BYTES: u32 = 128;
+/// How many runs and jumps are watched, and for how long each lasts.
+const JUMPS: usize = 10;
+const STRETCH_FRAMES: usize = 30;
+
+/// What the game's own profile calls free, if enough of that stayed zero. Or else the end of the
+/// longest stretch that did, and that follows a variable and not the start of a table.
+pub(crate) fn find(game: &Game, rom: &Rom, play: &Play, objects: Range<u32>) -> Vec<Range<u32>> {
+    let mut taken = nonzero_ranges(play);
+    taken.extend([objects, stack(rom)]);
+    let without_taken = |candidates: Vec<Range<u32>>| {
+        let mut space = Space::new(candidates);
+        taken.iter().for_each(|range| space.remove(range));
+        space
+    };
+    let mut listed = without_taken(game.unused_ram());
+    let ranges = listed.ranges().to_vec();
+    ram_used_by(rom.bytes(), &ranges).iter().for_each(|it| listed.remove(&it.reach(&ranges)));
+    if listed.ranges().iter().map(Range::len).sum::<usize>() >= FEWEST_BYTES {
+        return listed.ranges().to_vec();
+    }
+    let mut uses = ram_used_by(rom.bytes(), &[SHORT_RAM]);
+    uses.sort_by_key(|it| (it.bytes.start, it.is_pointer));
+    let ends = uses.iter().skip(1).map(|next| next.bytes.start).chain([SHORT_RAM.end]);
+    let gaps = uses.iter().zip(ends).filter(|(it, _)| !it.is_pointer);
+    let gaps = without_taken(gaps.map(|(it, end)| it.bytes.end..end).collect());
+    let longest = gaps.ranges().iter().max_by_key(|gap| gap.len());
+    let longest = longest.filter(|gap| gap.len() >= FEWEST_BYTES);
+    Vec::from_iter(longest.map(|gap| gap.start.max(gap.end - MOST_BYTES)..gap.end))
+}
+
+/// The RAM that held anything in the boot, or in some running and jumping.
+fn nonzero_ranges(play: &Play) -> Vec<Range<u32>> {
+    let (mut machine, mut bits_seen) = (play.standing.clone(), play.bits_seen.clone());
+    for buttons in [&[Buttons::RIGHT][..], &JUMP].repeat(JUMPS) {
+        (0..STRETCH_FRAMES).for_each(|_| add_bits(&mut bits_seen, run(&mut machine, buttons, 1)));
+    }
+    let mut start = WORK_RAM.start;
+    let stretches = bits_seen.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter_map(|stretch| {
+        let range = extent(start, stretch.len());
+        start = range.end;
+        (stretch[0] != 0).then_some(range)
+    });
+    stretches.collect()
+}

@@ -1,0 +1,45 @@
+//! The counter of the level's loop, and the mode by which the game chose that loop.
+
+use mdspiral_asm::decode;
+use mdspiral_emu::Machine;
+use mdspiral_formats::Rom;
+use mdspiral_game::address::{WORK_RAM, long_at, on_bus};
+
+use crate::Names;
+use crate::player::Play;
+use crate::recording::Recording;
+
+/// The mode is loaded at most this far before the call of its routine ends.
+const DISPATCH_BYTES: u32 = 24;
+
+/// Of the words that count up all through the jump, the one that the outermost code counts.
+pub(crate) fn tick_counter(play: &Play, in_air: &Recording) -> Names {
+    let counted = in_air.reads().filter_map(|(moment, read)| {
+        let write = moment.step.writes().first()?;
+        let is_step = (write.address, write.value) == (read.address, read.value.wrapping_add(1));
+        let low_word = (write.address + u32::from(write.bytes)).checked_sub(2)?;
+        (is_step && write.bytes > 1).then_some((moment.calls.len(), low_word))
+    });
+    let keeps_counting = |(_, address): &(usize, u32)| {
+        let values: Vec<_> = play.words(*address).collect();
+        let steps: Vec<_> = values.array_windows().map(|[a, b]| b.wrapping_sub(*a)).collect();
+        steps.iter().all(|step| *step <= 1) && 2 * steps.iter().sum::<u16>() >= steps.len() as u16
+    };
+    let outermost = counted.filter(keeps_counting).min_by_key(|(depth, _)| *depth);
+    Vec::from_iter(outermost.map(|(_, address)| ("tick_counter", address)))
+}
+
+/// The byte of RAM that was last read before the call at the bottom of the stack.
+pub(crate) fn game_mode(standing: &Machine, rom: &Rom) -> Names {
+    let find = || {
+        let bottom = rom.long(0)?.wrapping_sub(4) % WORK_RAM.len() as u32;
+        let end = on_bus(long_at(standing.work_ram(), bottom)?) & !1;
+        (end.checked_sub(DISPATCH_BYTES)?..end).rev().skip(1).step_by(2).find_map(|address| {
+            let instruction = decode(rom.bytes().get(address as usize..)?, address)?;
+            let is_load =
+                ["move.b (", "and.b ("].iter().any(|it| instruction.text().starts_with(it));
+            instruction.addresses().next().filter(|it| is_load && WORK_RAM.contains(it))
+        })
+    };
+    Vec::from_iter(find().map(|address| ("game_mode", address)))
+}
