@@ -1,27 +1,10 @@
 //! What an assembly produces.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::Diagnostics;
-
-/// A line of a source file. It displays as `file:line`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Place {
-    /// The path under which the file was read.
-    pub file: Arc<Path>,
-    /// Counted from 1.
-    pub line: u32,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file.display(), self.line)
-    }
-}
+use crate::diagnostics::{Diagnostics, Place};
 
 /// The bytes from one `org` to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +24,8 @@ pub struct Chunk {
 pub enum SymbolKind {
     /// From the address of its line.
     Label,
+    /// From the address of a line of Z80 code, which is no address of the 68000.
+    Z80Label,
     /// From `equ`, `rs` or the like.
     Constant,
     /// From the last `set` or the like.
@@ -59,10 +44,13 @@ pub struct Symbol {
     pub kind: SymbolKind,
 }
 
+/// The addresses that one line filled.
 #[derive(Clone, Debug)]
-pub(crate) struct Span {
+pub(crate) struct LineBytes {
     pub(crate) addresses: Range<u32>,
-    pub(crate) place: Place,
+    /// A position in [`Assembly::files`].
+    pub(crate) file: u32,
+    pub(crate) line: u32,
 }
 
 /// A source that assembled without errors.
@@ -73,7 +61,8 @@ pub struct Assembly {
     pub(crate) chunks: Vec<Chunk>,
     pub(crate) section_files: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) symbols: Vec<Symbol>,
-    pub(crate) spans: Vec<Span>,
+    pub(crate) lines: Vec<LineBytes>,
+    pub(crate) files: Vec<Arc<Path>>,
     pub(crate) listing: Option<String>,
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) warnings: Diagnostics,
@@ -115,15 +104,16 @@ impl Assembly {
 
     /// The addresses that each line filled. What a macro gives belongs to the line that calls it.
     pub fn lines(&self) -> impl Iterator<Item = (Range<u32>, Place)> {
-        self.spans.iter().map(|span| (span.addresses.clone(), span.place.clone()))
+        self.lines.iter().map(|it| (it.addresses.clone(), self.place(it)))
     }
 
     /// The line that gave the byte at an address.
     pub fn place_of(&self, address: u32) -> Option<Place> {
-        self.spans
-            .iter()
-            .rfind(|span| span.addresses.contains(&address))
-            .map(|span| span.place.clone())
+        self.lines.iter().rfind(|it| it.addresses.contains(&address)).map(|it| self.place(it))
+    }
+
+    fn place(&self, bytes: &LineBytes) -> Place {
+        Place { file: self.files[bytes.file as usize].clone(), line: bytes.line }
     }
 
     /// The listing, if the options asked for one.

@@ -6,25 +6,27 @@ mod definitions;
 mod messages;
 mod placement;
 mod processor;
-mod sections;
-mod structures;
+mod stacks;
 
-use std::rc::Rc;
+pub(crate) use stacks::Stacks;
 
-use rustc_hash::FxHashMap;
-
-pub(crate) use processor::Cpu;
-
-use crate::Dialect;
-use crate::assembler::Assembler;
-use crate::expression::{Charset, Value};
-use crate::options::Switches;
+use crate::dialect::Dialect;
+use crate::environment::Environment;
+use crate::expand::Expander;
+use crate::layout::Layout;
 use crate::problem::Outcome;
 use crate::syntax::Statement;
+use Handler::{Defines, Emits, Remembers, Steers};
 use LabelUse::{Own, Placed};
 
-pub(crate) type Handler = fn(&mut Assembler, &Statement) -> Outcome;
-type Entry = (&'static str, LabelUse, Handler);
+/// What a directive does. Each kind is given only the part of the assembler that it works on.
+#[derive(Clone, Copy)]
+pub(crate) enum Handler {
+    Defines(fn(&mut Environment, &Statement) -> Outcome),
+    Remembers(fn(&mut Stacks, &mut Environment, &Statement) -> Outcome),
+    Emits(fn(&mut Layout, &mut Environment, &Statement) -> Outcome),
+    Steers(fn(&mut Expander, &mut Environment, &Statement) -> Outcome),
+}
 
 /// What becomes of the label on a directive's line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,117 +37,104 @@ pub(crate) enum LabelUse {
     Own,
 }
 
-/// What directives remember within a pass.
-#[derive(Default)]
-pub(crate) struct State {
-    pub(crate) rs_counter: i64,
-    pub(crate) cpu: Cpu,
-    saved_switches: Vec<Switches>,
-    saved_strings: Vec<Rc<str>>,
-    saved_values: FxHashMap<String, Vec<Value>>,
-    saved_modes: Vec<(Cpu, String)>,
-    enumeration: definitions::Enumeration,
-    pub(crate) structures: structures::State,
-    pub(crate) sections: sections::State,
-    code_page: String,
-    code_pages: FxHashMap<String, Charset>,
-    data_bytes: Option<usize>,
-    has_warned_of_padding: bool,
-}
+type Entry = (&'static str, LabelUse, Handler);
+
+/// For directives that only lay out a printed listing, or feed a linker.
+const IGNORED: Handler = Defines(|_, _| Ok(()));
 
 const COMMON: &[Entry] = &[
-    ("dc", Own, data::constants),
-    ("dcb", Own, data::block),
-    ("ds", Own, data::space),
-    ("equ", Own, definitions::constant),
-    ("set", Own, definitions::variable),
-    ("reg", Own, definitions::register_alias),
-    ("org", Own, placement::origin),
-    ("even", Own, placement::even),
-    ("align", Placed, placement::align),
-    ("cnop", Placed, placement::cnop),
-    ("include", Placed, control::include),
-    ("shift", Placed, |assembler, _| assembler.shift_arguments()),
-    ("end", Placed, control::end),
+    ("dc", Own, Emits(data::constants)),
+    ("dcb", Own, Emits(data::block)),
+    ("ds", Own, Emits(data::space)),
+    ("equ", Own, Defines(definitions::constant)),
+    ("set", Own, Defines(definitions::variable)),
+    ("reg", Own, Defines(definitions::register_alias)),
+    ("org", Own, Emits(placement::origin)),
+    ("even", Own, Emits(placement::even)),
+    ("align", Placed, Emits(placement::align)),
+    ("cnop", Placed, Emits(placement::cnop)),
+    ("include", Placed, Steers(control::include)),
+    ("shift", Placed, Steers(|expander, _, _| expander.shift_arguments())),
+    ("end", Placed, Steers(control::end)),
 ];
 
 const ASM68K: &[Entry] = &[
-    ("=", Own, definitions::variable),
-    (":=", Own, definitions::variable),
-    ("==", Own, definitions::constant),
-    ("equs", Own, definitions::string),
-    ("equr", Own, definitions::register_alias),
-    ("substr", Own, definitions::substring),
-    ("pushp", Placed, definitions::push_string),
-    ("popp", Placed, definitions::pop_string),
-    ("rs", Own, definitions::reserve),
-    ("rsset", Placed, definitions::set_counter),
-    ("rsreset", Placed, definitions::set_counter),
-    ("incbin", Placed, data::binary),
-    ("hex", Placed, data::hexadecimal),
-    ("data", Placed, data::wide),
-    ("datasize", Placed, data::wide_size),
-    ("obj", Own, placement::begin_phase),
-    ("objend", Placed, placement::end_phase),
-    ("group", Own, sections::group),
-    ("section", Own, sections::section),
-    ("pushs", Placed, sections::push),
-    ("pops", Placed, sections::pop),
-    ("mexit", Placed, |assembler, _| assembler.exit_macro()),
-    ("local", Placed, control::local),
-    ("purge", Placed, control::purge),
-    ("module", Own, control::module),
-    ("modend", Placed, control::module_end),
-    ("opt", Placed, control::options),
-    ("pusho", Placed, control::push_options),
-    ("popo", Placed, control::pop_options),
-    ("inform", Placed, messages::inform),
-    ("fail", Placed, messages::error),
-    ("list", Placed, control::ignore),
-    ("nolist", Placed, control::ignore),
-    ("xdef", Placed, control::ignore),
-    ("global", Placed, control::ignore),
-    ("public", Placed, control::ignore),
+    ("=", Own, Defines(definitions::variable)),
+    (":=", Own, Defines(definitions::variable)),
+    ("==", Own, Defines(definitions::constant)),
+    ("equs", Own, Defines(definitions::string)),
+    ("equr", Own, Defines(definitions::register_alias)),
+    ("substr", Own, Defines(definitions::substring)),
+    ("pushp", Placed, Remembers(stacks::push_string)),
+    ("popp", Placed, Remembers(stacks::pop_string)),
+    ("rs", Own, Defines(definitions::reserve)),
+    ("rsset", Placed, Defines(definitions::set_counter)),
+    ("rsreset", Placed, Defines(definitions::set_counter)),
+    ("incbin", Placed, Emits(data::binary)),
+    ("hex", Placed, Emits(data::hexadecimal)),
+    ("data", Placed, Emits(data::wide)),
+    ("datasize", Placed, Emits(data::wide_size)),
+    ("obj", Placed, Emits(placement::begin_phase)),
+    ("objend", Placed, Emits(placement::end_phase)),
+    ("group", Own, Emits(placement::group)),
+    ("section", Own, Emits(placement::section)),
+    ("pushs", Placed, Emits(placement::push_section)),
+    ("pops", Placed, Emits(placement::pop_section)),
+    ("mexit", Placed, Steers(|expander, env, _| expander.exit_macro(env))),
+    ("local", Placed, Defines(control::local)),
+    ("purge", Placed, Defines(control::purge)),
+    ("module", Placed, Defines(control::module)),
+    ("modend", Placed, Defines(control::module_end)),
+    ("opt", Placed, Defines(control::options)),
+    ("pusho", Placed, Remembers(stacks::push_options)),
+    ("popo", Placed, Remembers(stacks::pop_options)),
+    ("inform", Placed, Defines(messages::inform)),
+    ("fail", Placed, Defines(messages::error)),
+    ("list", Placed, IGNORED),
+    ("nolist", Placed, IGNORED),
+    ("xdef", Placed, IGNORED),
+    ("global", Placed, IGNORED),
+    ("public", Placed, IGNORED),
 ];
 
 const AS: &[Entry] = &[
-    ("=", Own, definitions::constant),
-    (":=", Own, definitions::variable),
-    ("eval", Own, definitions::variable),
-    ("label", Own, definitions::label),
-    ("function", Own, definitions::function),
-    ("enum", Placed, definitions::enumerate),
-    ("nextenum", Placed, definitions::enumerate_on),
-    ("enumconf", Placed, definitions::configure_enumeration),
-    ("pushv", Placed, definitions::push_values),
-    ("popv", Placed, definitions::pop_values),
-    ("struct", Own, structures::begin),
-    ("endstruct", Own, structures::end),
-    ("binclude", Placed, data::binary),
-    ("db", Placed, data::intel_bytes),
-    ("dw", Placed, data::intel_words),
-    ("dd", Placed, data::intel_longs),
-    ("phase", Own, placement::begin_phase),
-    ("dephase", Placed, placement::end_phase),
-    ("exitm", Placed, |assembler, _| assembler.exit_macro()),
-    ("cpu", Placed, processor::cpu),
-    ("padding", Placed, processor::padding),
-    ("save", Placed, processor::save),
-    ("restore", Placed, processor::restore),
-    ("charset", Placed, processor::charset),
-    ("codepage", Placed, processor::code_page),
-    ("message", Placed, messages::message),
-    ("warning", Placed, messages::warning),
-    ("error", Placed, messages::error),
-    ("fatal", Placed, messages::error),
-    ("listing", Placed, control::ignore),
-    ("macexp", Placed, control::ignore),
-    ("page", Placed, control::ignore),
-    ("newpage", Placed, control::ignore),
-    ("title", Placed, control::ignore),
-    ("supmode", Placed, control::ignore),
-    ("relaxed", Placed, control::ignore),
-    ("shared", Placed, control::ignore),
+    ("=", Own, Defines(definitions::constant)),
+    (":=", Own, Defines(definitions::variable)),
+    ("eval", Own, Defines(definitions::variable)),
+    ("label", Own, Defines(definitions::label)),
+    ("function", Own, Defines(definitions::function)),
+    ("enum", Placed, Remembers(stacks::enumerate)),
+    ("nextenum", Placed, Remembers(stacks::enumerate_on)),
+    ("enumconf", Placed, Remembers(stacks::configure_enumeration)),
+    ("pushv", Placed, Remembers(stacks::push_values)),
+    ("popv", Placed, Remembers(stacks::pop_values)),
+    ("struct", Own, Emits(placement::begin_structure)),
+    ("endstruct", Own, Emits(placement::end_structure)),
+    ("binclude", Placed, Emits(data::binary)),
+    ("db", Placed, Emits(data::intel_bytes)),
+    ("dw", Placed, Emits(data::intel_words)),
+    ("dd", Placed, Emits(data::intel_longs)),
+    ("phase", Placed, Emits(placement::begin_phase)),
+    ("dephase", Placed, Emits(placement::end_phase)),
+    ("exitm", Placed, Steers(|expander, env, _| expander.exit_macro(env))),
+    ("cpu", Placed, Emits(processor::cpu)),
+    ("padding", Placed, Defines(processor::padding)),
+    ("save", Placed, Defines(processor::save)),
+    ("restore", Placed, Emits(processor::restore)),
+    ("charset", Placed, Defines(processor::charset)),
+    ("codepage", Placed, Defines(processor::code_page)),
+    ("message", Placed, Defines(messages::message)),
+    ("warning", Placed, Defines(messages::warning)),
+    ("error", Placed, Defines(messages::error)),
+    ("fatal", Placed, Defines(messages::error)),
+    ("listing", Placed, IGNORED),
+    ("macexp", Placed, IGNORED),
+    ("page", Placed, IGNORED),
+    ("newpage", Placed, IGNORED),
+    ("title", Placed, IGNORED),
+    ("supmode", Placed, IGNORED),
+    ("relaxed", Placed, IGNORED),
+    ("shared", Placed, IGNORED),
 ];
 
 pub(crate) fn of(dialect: Dialect) -> impl Iterator<Item = &'static Entry> {
@@ -160,10 +149,4 @@ pub(crate) fn only_dialect_of(name: &str) -> Option<Dialect> {
         (false, true) => Some(Dialect::As),
         _ => None,
     }
-}
-
-/// Finishes what the directives of a pass have begun.
-pub(crate) fn end_pass(assembler: &mut Assembler) -> Outcome {
-    sections::lay_out(assembler)?;
-    structures::check_closed(assembler)
 }

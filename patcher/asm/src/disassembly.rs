@@ -5,9 +5,8 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::assembler::register_operand;
-use crate::syntax::{is_local, is_name};
-use crate::{Instruction, decode};
+use crate::isa::{Instruction, decode};
+use crate::syntax::{is_local, is_name, register_operand};
 
 const TEXT_COLUMNS: usize = 40;
 /// Room for the five words of the longest instruction.

@@ -7,58 +7,61 @@
 //! let instruction = mdspiral_asm::decode(assembly.image(), 0).unwrap();
 //! assert_eq!(instruction.text(), "dbf d0,$0");
 //! ```
+//!
+//! # The stages
+//!
+//! A line goes through these modules in order. Each uses only those above it.
+//!
+//! | Stage | From | To |
+//! |---|---|---|
+//! | `source` | files | lines, with their blocks paired |
+//! | `environment` | expressions, which `syntax` parses | values, by the symbols so far |
+//! | `expand` | includes, macros, conditionals and loops | a flat run of lines |
+//! | `layout` | labels and bytes | addresses |
+//! | `encode`, `directives` | a statement | bytes and symbols |
+//! | `pass` | the lines of `expand` | calls of the stages above |
+//! | `pack` | Z80 code at its own addresses | its place in the ROM |
+//! | `assemble` | passes, until no value changes | an [`Assembly`], or [`Diagnostics`] from `report` |
+//!
+//! `isa` is the 68000's instruction table, which the disassembler reads the other way.
 
-mod assembler;
+mod assemble;
 mod assembly;
 mod compression;
 mod diagnostics;
+mod dialect;
 mod directives;
 mod disassembly;
-mod expression;
-mod files;
+mod encode;
+mod environment;
+mod expand;
 mod host;
 mod isa;
+mod layout;
 mod limits;
+mod listing;
+mod operations;
 mod options;
+mod pack;
+mod pass;
 mod problem;
+mod report;
 mod source;
+mod suggestions;
+mod switches;
 mod symbol_files;
-mod symbols;
 mod syntax;
-mod z80;
+mod text;
+mod token;
+mod z80_block;
 
-use std::path::Path;
-
-pub use assembly::{Assembly, Chunk, Place, Symbol, SymbolKind};
-pub use diagnostics::{Diagnostic, Diagnostics, Severity};
+pub use assemble::{assemble, assemble_text, assemble_with};
+pub use assembly::{Assembly, Chunk, Symbol, SymbolKind};
+pub use diagnostics::{Diagnostic, Diagnostics, Place, Severity};
+pub use dialect::Dialect;
 pub use disassembly::Disassembly;
-pub use files::{DiskFiles, Files, MemoryFiles};
 pub use host::{Directive, Host};
 pub use isa::{Cycles, Flow, Instruction, decode};
-pub use options::{Dialect, Listing, Options};
-pub use z80::{Convention, Z80Block, Z80BlockError};
-
-/// Assembles the file `entry` and all that it includes.
-pub fn assemble(
-    entry: &Path,
-    files: &dyn Files,
-    options: &Options,
-) -> Result<Assembly, Diagnostics> {
-    assembler::Assembler::new(entry, files, options, None).run()
-}
-
-/// As [`assemble`], with a host that adds symbols and directives of its own.
-pub fn assemble_with(
-    entry: &Path,
-    files: &dyn Files,
-    options: &Options,
-    host: &mut dyn Host,
-) -> Result<Assembly, Diagnostics> {
-    assembler::Assembler::new(entry, files, options, Some(host)).run()
-}
-
-/// Assembles ASM68K source that includes no files.
-pub fn assemble_text(source: &str) -> Result<Assembly, Diagnostics> {
-    let entry = Path::new("source.asm");
-    assemble(entry, &MemoryFiles::new().with(entry, source), &Options::default())
-}
+pub use options::{Listing, Options};
+pub use source::{DiskFiles, Files, MemoryFiles};
+pub use z80_block::{Convention, Z80Block, Z80BlockError};

@@ -6,7 +6,7 @@ pub(crate) const OUTPUT_BYTES: usize = 32 << 20;
 pub(crate) const NESTING: usize = 200;
 /// Files, macros and loops together.
 pub(crate) const OPEN_BLOCKS: usize = 1000;
-pub(crate) const PASSES: u32 = 50;
+pub(crate) const PASSES: u8 = 50;
 /// Lines that one pass may get from macros, loops and repeated includes, and their total length.
 pub(crate) const EXPANDED_LINES: usize = 4_000_000;
 pub(crate) const EXPANDED_BYTES: usize = 128 << 20;
@@ -15,6 +15,9 @@ pub(crate) const ROUNDS: usize = 100_000;
 /// The length of a string, or of a line after substitution.
 pub(crate) const TEXT_BYTES: usize = 1 << 20;
 pub(crate) const EXPRESSION_DEPTH: usize = 100;
+/// Names that `macros` gives to parts of a conditional.
+pub(crate) const KEYWORD_MACROS: usize = 100;
+pub(crate) const SECTIONS: usize = 256;
 pub(crate) const REPORTS: usize = 1000;
 
 pub(crate) fn too_much_output() -> Problem {
@@ -41,6 +44,10 @@ pub(crate) fn too_many_rounds() -> Problem {
     Problem::new(format!("this loop runs past the limit of {ROUNDS} rounds"))
         .help("does its condition ever change?")
         .fatal()
+}
+
+pub(crate) fn too_deep_expression() -> Problem {
+    Problem::new(format!("this expression nests past the limit of {EXPRESSION_DEPTH}")).fatal()
 }
 
 pub(crate) fn check_text(text: &str) -> Result<(), Problem> {

@@ -1,81 +1,63 @@
-//! Finding files, and cutting them into lines.
+//! Reading: finding files, and cutting them into lines whose blocks are paired.
 //!
-//! Text is held with one character for each byte of the file, so that strings assemble to the bytes
-//! that were saved, whatever their code page. [`readable`] turns it back for display.
+//! Each file is read once, and kept from pass to pass.
 
 mod blocks;
+mod files;
+mod line;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, mem};
 use rustc_hash::FxHashMap;
 
-pub(crate) use blocks::{Block, KEYWORDS as BLOCK_KEYWORDS};
+pub(crate) use blocks::{block_end, block_keywords, next_clause};
+pub use files::{DiskFiles, Files, MemoryFiles};
+pub(crate) use line::{Block, Line};
 
-use crate::problem::{Outcome, Problem};
-use crate::syntax::unquoted;
-use crate::{Dialect, Files, Options, Place};
-
-/// DOS editors end a file with this.
-const END_OF_FILE: char = '\x1A';
-
-/// A line of a file, and the macro call that brought the assembler there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Location {
-    pub(crate) file: u32,
-    /// From 1; 0 for what comes from the options.
-    pub(crate) line: u32,
-    pub(crate) call: Option<u32>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Line {
-    /// Without its comment.
-    pub(crate) text: Box<str>,
-    pub(crate) file: u32,
-    pub(crate) number: u32,
-    pub(crate) block: Option<Block>,
-    /// How many lines on the block's next clause or its end is; 0 if there is none.
-    pub(crate) link: usize,
-}
+use crate::dialect::Dialect;
+use crate::options::Options;
+use crate::problem::{Location, Outcome, Problem, ProblemKind};
+use crate::syntax::{Statement, strip_comment};
+use crate::text::{decode, held, readable};
+use crate::token::Token;
 
 struct File {
     path: Arc<Path>,
     text: String,
-    line_starts: Vec<usize>,
+    line_starts: Vec<u32>,
     lines: Rc<[Line]>,
 }
 
-/// Every file that has been read, kept from pass to pass.
+/// Every file that has been read.
 pub(crate) struct Sources<'a> {
     reader: &'a dyn Files,
     options: &'a Options,
     entry: &'a Path,
+    /// `None` for a path that was tried in vain.
     contents: FxHashMap<PathBuf, Option<Rc<Vec<u8>>>>,
-    numbers: FxHashMap<PathBuf, usize>,
+    file_numbers: FxHashMap<PathBuf, usize>,
     files: Vec<File>,
-    linker: blocks::Linker,
-    /// Set when lines that were handed out have to be read afresh.
-    pub(crate) outdated: bool,
+    pairer: blocks::Pairer,
+    /// Whether a file is written for an older AS, in which a `phase` replaces the one before it.
+    pub(crate) has_flat_phases: bool,
     pub(crate) total_lines: usize,
     pub(crate) total_bytes: usize,
 }
 
 impl<'a> Sources<'a> {
     pub(crate) fn new(entry: &'a Path, reader: &'a dyn Files, options: &'a Options) -> Self {
-        let (contents, numbers, files, linker) = Default::default();
         Sources {
             reader,
             options,
             entry,
-            contents,
-            numbers,
-            files,
-            linker,
-            outdated: false,
+            contents: FxHashMap::default(),
+            file_numbers: FxHashMap::default(),
+            files: Vec::new(),
+            pairer: blocks::Pairer::default(),
+            has_flat_phases: false,
             total_lines: 0,
             total_bytes: 0,
         }
@@ -91,29 +73,31 @@ impl<'a> Sources<'a> {
         self.parse(self.entry.to_owned(), &bytes)
     }
 
-    pub(crate) fn lines(&mut self, name: &str, from: u32) -> Outcome<Rc<[Line]>> {
+    /// The lines of a file that the file numbered `from` includes.
+    pub(crate) fn lines(&mut self, name: Token, from: u32) -> Outcome<Rc<[Line]>> {
         let (path, bytes) = self.find(name, from)?;
-        self.parse(path, &bytes)
+        self.parse(path, &bytes).map_err(|problem| problem.at(name))
     }
 
     /// ASM68K looks in the working folder, which for a build script is that of the main file; AS
-    /// looks beside the including file. Each falls back on the other's habit.
-    pub(crate) fn find(&mut self, name: &str, from: u32) -> Outcome<(PathBuf, Rc<Vec<u8>>)> {
-        let relative = readable(name).replace('\\', "/");
+    /// looks beside the including file. Each then tries where the other would look.
+    pub(crate) fn find(&mut self, name: Token, from: u32) -> Outcome<(PathBuf, Rc<Vec<u8>>)> {
+        let relative = readable(&name).replace('\\', "/");
         let (including, options) = (self.files[from as usize].path.clone(), self.options);
         let mut near = [self.entry.parent(), including.parent(), Some(Path::new(""))];
         if options.dialect == Dialect::As {
             near.swap(0, 1);
         }
-        for folder in
-            near.into_iter().flatten().chain(options.include_folders.iter().map(|it| &**it))
-        {
-            let path = folder.join(&relative);
-            if let Some(bytes) = self.read(&path)? {
+        let given = options.include_folders.iter().map(PathBuf::as_path);
+        for path in near.into_iter().flatten().chain(given).map(|folder| folder.join(&relative)) {
+            if let Some(bytes) = self.read(&path).map_err(|problem| problem.at(name))? {
                 return Ok((path, bytes));
             }
         }
-        Err(Problem::new(format!("cannot find the file `{name}`")).at(name))
+        Err(Problem::new(format!("cannot find the file `{name}`"))
+            .at(name)
+            .help("if the project's build script makes this file, run that script once")
+            .of_kind(ProblemKind::MissingFile))
     }
 
     fn read(&mut self, path: &Path) -> Outcome<Option<Rc<Vec<u8>>>> {
@@ -124,10 +108,8 @@ impl<'a> Sources<'a> {
             Ok(bytes) => Some(Rc::new(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => {
-                return Err(Problem::new(held(&format!(
-                    "cannot read {}: {error}",
-                    path.display()
-                ))));
+                let message = format!("cannot read {}: {error}", path.display());
+                return Err(Problem::new(held(&message)).of_kind(ProblemKind::MissingFile));
             }
         };
         self.contents.insert(path.to_owned(), bytes.clone());
@@ -135,39 +117,49 @@ impl<'a> Sources<'a> {
     }
 
     fn parse(&mut self, path: PathBuf, bytes: &[u8]) -> Outcome<Rc<[Line]>> {
-        if let Some(&number) = self.numbers.get(&path) {
+        if let Some(&number) = self.file_numbers.get(&path) {
             return Ok(self.files[number].lines.clone());
         }
-        let text = decode(bytes);
+        let (text, dialect) = (decode(bytes), self.options.dialect);
         if text.contains('\0') {
             let message = format!("{} is not a text file", path.display());
             return Err(Problem::new(held(&message)).help("`incbin` includes binary data"));
         }
-        let mut lines = cut(&text, self.files.len() as u32, self.options.dialect);
-        if self.linker.link(&mut lines, self.options.dialect) {
-            self.numbers.clear();
-            self.outdated = true;
-        }
+        let lines = line::cut(&text, self.files.len() as u32, dialect);
         self.total_lines += lines.len();
         self.total_bytes += text.len();
-        let line_starts =
-            [0].into_iter().chain(text.match_indices('\n').map(|it| it.0 + 1)).collect();
-        self.numbers.insert(path.clone(), self.files.len());
-        let file = File { path: path.into(), text, line_starts, lines: lines.into() };
-        Ok(self.files.push_mut(file).lines.clone())
+        let line_ends = text.match_indices('\n').map(|(position, _)| position as u32 + 1);
+        let line_starts = [0].into_iter().chain(line_ends).collect();
+        self.file_numbers.insert(path.clone(), self.files.len());
+        self.files.push(File { path: path.into(), text, line_starts, lines: lines.clone() });
+        if self.pairer.pair(&lines, dialect) {
+            for file in &self.files {
+                self.pairer.pair(&file.lines, dialect);
+            }
+        }
+        self.has_flat_phases |= dialect == Dialect::As && blocks::has_flat_phases(&lines);
+        Ok(lines)
     }
 
-    pub(crate) fn place(&self, location: Location) -> Option<Place> {
+    /// The path of each text file, by its number.
+    pub(crate) fn paths(&self) -> Vec<Arc<Path>> {
+        self.files.iter().map(|file| file.path.clone()).collect()
+    }
+
+    /// `None` for what comes from the options.
+    pub(crate) fn path(&self, location: Location) -> Option<Arc<Path>> {
         let file = self.files.get(location.file as usize).filter(|_| location.line != 0)?;
-        Some(Place { file: file.path.clone(), line: location.line })
+        Some(file.path.clone())
     }
 
-    /// A line as it was written.
+    /// A line as it was written, with its comment.
     pub(crate) fn text(&self, location: Location) -> &str {
         let file = &self.files[location.file as usize];
-        file.text[file.line_starts[location.line as usize - 1]..].lines().next().unwrap_or_default()
+        let start = file.line_starts[location.line as usize - 1] as usize;
+        file.text[start..].lines().next().unwrap_or_default()
     }
 
+    /// Text and binary files alike.
     pub(crate) fn paths_read(&self) -> Vec<PathBuf> {
         let found = self.contents.iter().filter(|(_, bytes)| bytes.is_some());
         let mut paths: Vec<_> = found.map(|(path, _)| path.clone()).collect();
@@ -176,63 +168,13 @@ impl<'a> Sources<'a> {
     }
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    let text = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => held(&encoding.decode(bytes).0),
-        None => mem::decode_latin1(bytes).into_owned(),
-    };
-    text.trim_end_matches(END_OF_FILE).replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// Ordinary text in the form in which sources are held.
-pub(crate) fn held(text: &str) -> String {
-    mem::decode_latin1(text.as_bytes()).into_owned()
-}
-
-pub(crate) fn readable(held: &str) -> String {
-    String::from_utf8_lossy(&bytes_of(held).collect::<Vec<_>>()).into_owned()
-}
-
-pub(crate) fn bytes_of(held: &str) -> impl Iterator<Item = u8> {
-    held.chars().map(|character| character as u8)
-}
-
-/// Drops comments, and joins continued lines.
-fn cut(text: &str, file: u32, dialect: Dialect) -> Vec<Line> {
-    let continuation = if dialect == Dialect::As { '\\' } else { '&' };
-    let mut lines = Vec::new();
-    let mut codes = text.lines().map(|line| strip_comment(line, dialect)).zip(1..);
-    while let Some((code, number)) = codes.next() {
-        let mut text = with_plain_spaces(code, dialect);
-        while text.ends_with(continuation)
-            && let Some((more, _)) = codes.next()
-        {
-            text.pop();
-            text.push_str(more.trim_ascii_start());
-        }
-        lines.push(Line { text: text.into(), file, number, block: None, link: 0 });
+impl Dialect {
+    /// [`As`](Self::As) for a file with the line `cpu 68000`, which AS needs and ASM68K lacks.
+    pub fn of_source(source: &[u8]) -> Dialect {
+        let names_cpu = |line: &str| {
+            let statement = Statement::parse(strip_comment(line, Dialect::As), Dialect::As);
+            statement.name.eq_ignore_ascii_case("cpu") && statement.operands.text == "68000"
+        };
+        if decode(source).lines().any(names_cpu) { Dialect::As } else { Dialect::Asm68k }
     }
-    lines
-}
-
-/// Code that is copied from a web page is indented with no-break spaces.
-fn with_plain_spaces(code: &str, dialect: Dialect) -> String {
-    let mut text = code.to_owned();
-    if !code.is_ascii() {
-        let space = held("\u{A0}");
-        let starts = unquoted(code, dialect)
-            .map(|it| it.0)
-            .filter(|&at| code.as_bytes()[at..].starts_with(space.as_bytes()));
-        starts.for_each(|at| text.replace_range(at..at + space.len(), &" ".repeat(space.len())));
-        text.truncate(text.trim_ascii_end().len());
-    }
-    text
-}
-
-pub(crate) fn strip_comment(line: &str, dialect: Dialect) -> &str {
-    if line.trim_ascii_start().starts_with('*') {
-        return "";
-    }
-    let comment = unquoted(line, dialect).find(|&(_, byte)| byte == b';');
-    line[..comment.map_or(line.len(), |(position, _)| position)].trim_ascii_end()
 }

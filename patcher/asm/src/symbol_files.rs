@@ -1,6 +1,6 @@
 //! An assembly's symbols, in forms that other tools read.
 
-use crate::{Assembly, Symbol, SymbolKind};
+use crate::assembly::{Assembly, Symbol, SymbolKind};
 
 const SYM_HEADER: &[u8] = b"MND\x01\0\0\0\0";
 const SYM_LABEL: u8 = 2;
@@ -9,7 +9,7 @@ impl Assembly {
     /// Labels and constants as `nm` prints them: `00000200 T Label`, with `A` for a constant.
     pub fn symbols_as_text(&self) -> String {
         let line = |symbol: &Symbol| {
-            let letter = if symbol.kind == SymbolKind::Label { 'T' } else { 'A' };
+            let letter = if symbol.kind == SymbolKind::Constant { 'A' } else { 'T' };
             format!("{:08X} {letter} {}\n", symbol.value, symbol.name)
         };
         self.lasting_symbols().into_iter().map(line).collect()
@@ -18,7 +18,9 @@ impl Assembly {
     /// The labels as ASM68K's binary `.sym` file. Local ones carry their parent's name.
     pub fn symbols_as_sym(&self) -> Vec<u8> {
         let mut file = SYM_HEADER.to_vec();
-        for symbol in self.lasting_symbols().into_iter().filter(|it| it.kind == SymbolKind::Label) {
+        for symbol in
+            self.lasting_symbols().into_iter().filter(|it| it.kind != SymbolKind::Constant)
+        {
             let length = u8::try_from(symbol.name.len()).unwrap_or(u8::MAX);
             file.extend(symbol.value.to_le_bytes());
             file.extend([SYM_LABEL, length]);

@@ -1,69 +1,62 @@
 //! Directives that steer the assembler.
 
-use crate::Dialect;
-use crate::assembler::Assembler;
-use crate::problem::{Outcome, Problem};
-use crate::syntax::{Statement, strip_quotes};
+use std::rc::Rc;
 
-/// For directives that only lay out a printed listing, or feed a linker.
-pub(super) fn ignore(_: &mut Assembler, _: &Statement) -> Outcome {
-    Ok(())
-}
+use crate::dialect::Dialect;
+use crate::environment::Environment;
+use crate::expand::Expander;
+use crate::problem::{Outcome, bail};
+use crate::syntax::Statement;
+use crate::token::Token;
 
 /// Backslashes in a path are no escapes, so it is evaluated only where it has to be.
-pub(super) fn path(assembler: &mut Assembler, operand: &str) -> Outcome<String> {
-    let plain = strip_quotes(operand);
-    let is_computed = plain.contains(['"', '{']) || assembler.text_symbol(operand).is_some();
-    match is_computed && assembler.dialect() == Dialect::As {
-        true => Ok(assembler.string(operand)?.to_string()),
-        false => Ok(plain.to_owned()),
+pub(super) fn path(env: &mut Environment, operand: Token) -> Outcome<Rc<str>> {
+    let plain = operand.without_quotes();
+    let is_computed = plain.contains(['"', '{']) || env.text_symbol(&operand).is_some();
+    if is_computed && env.dialect == Dialect::As {
+        env.string(operand)
+    } else {
+        Ok(plain.text.into())
     }
 }
 
-pub(super) fn include(assembler: &mut Assembler, statement: &Statement) -> Outcome {
+pub(super) fn include(
+    expander: &mut Expander,
+    env: &mut Environment,
+    statement: &Statement,
+) -> Outcome {
     let ([operand], []) = statement.take()?;
-    let path = path(assembler, operand)?;
-    let lines = assembler.sources.lines(&path, assembler.open_file())?;
-    assembler.enter_file(lines)
+    let path = path(env, operand)?;
+    let lines = env.sources.lines(operand.without_quotes().standing_for(&path), env.here.file)?;
+    expander.enter_file(env, lines)
 }
 
-pub(super) fn end(assembler: &mut Assembler, _: &Statement) -> Outcome {
-    assembler.stop_reading();
+pub(super) fn end(expander: &mut Expander, _: &mut Environment, _: &Statement) -> Outcome {
+    expander.stop_reading();
     Ok(())
 }
 
-pub(super) fn local(assembler: &mut Assembler, statement: &Statement) -> Outcome {
-    statement.split().try_for_each(|name| assembler.declare_local(name))
-}
-
-pub(super) fn purge(assembler: &mut Assembler, statement: &Statement) -> Outcome {
-    statement.split().for_each(|name| assembler.purge_macro(name));
+pub(super) fn local(env: &mut Environment, statement: &Statement) -> Outcome {
+    let Some(scope) = env.here.macro_scope else { bail!("`local` belongs inside a macro") };
+    statement.split().for_each(|name| env.names.declare_private(scope, &name));
     Ok(())
 }
 
-pub(super) fn module(assembler: &mut Assembler, statement: &Statement) -> Outcome {
-    assembler.place_label(statement);
-    assembler.set_module(true);
+pub(super) fn purge(env: &mut Environment, statement: &Statement) -> Outcome {
+    statement.split().for_each(|name| env.macros.remove(env.key(&name)));
     Ok(())
 }
 
-pub(super) fn module_end(assembler: &mut Assembler, _: &Statement) -> Outcome {
-    assembler.set_module(false);
+pub(super) fn module(env: &mut Environment, _: &Statement) -> Outcome {
+    env.names.set_module(true);
     Ok(())
 }
 
-pub(super) fn options(assembler: &mut Assembler, statement: &Statement) -> Outcome {
-    statement.split().try_for_each(|switch| assembler.pass.switches.apply(switch))
-}
-
-pub(super) fn push_options(assembler: &mut Assembler, _: &Statement) -> Outcome {
-    assembler.pass.directives.saved_switches.push(assembler.pass.switches);
+pub(super) fn module_end(env: &mut Environment, _: &Statement) -> Outcome {
+    env.names.set_module(false);
     Ok(())
 }
 
-pub(super) fn pop_options(assembler: &mut Assembler, _: &Statement) -> Outcome {
-    let saved = assembler.pass.directives.saved_switches.pop();
-    assembler.pass.switches =
-        saved.ok_or_else(|| Problem::new("`popo` has no `pusho` before it"))?;
-    Ok(())
+pub(super) fn options(env: &mut Environment, statement: &Statement) -> Outcome {
+    statement.split().try_for_each(|switch| env.switches.apply(switch))
 }

@@ -21,10 +21,34 @@ fn recursion() {
     assert_stops(Asm68k, &format!(" dc.b {}1", "(-".repeat(50_000)), "nests past the limit of 100");
 }
 
+/// Each source is made for a count, and is allowed up to exactly its limit.
 #[test]
-fn nesting_up_to_the_limit_is_allowed() {
-    let source = "down macro\nn = n-1\n if n\n down\n endc\n endm\nn = 200\n down\n dc.b n";
-    assert_eq!(mdspiral_asm::assemble_text(source).unwrap().image(), [0]);
+fn every_limit_is_as_stated() {
+    let around =
+        |open: &str, close: &str, n| format!(" dc.l {}1{}", open.repeat(n), close.repeat(n));
+    type Source<'a> = &'a dyn Fn(usize) -> String;
+    let sources: [(Dialect, usize, Source); 9] = [
+        (Asm68k, 100, &|n| around("(", ")", n)),
+        (Asm68k, 100, &|n| around("~", "", n)),
+        (As, 100, &|n| around("abs(", ")", n)),
+        (As, 100, &|n| {
+            let chain: String =
+                (1..n).map(|it| format!("f{it} function x,f{}(x)\n", it + 1)).collect();
+            format!("{chain}f{n} function x,x\n dc.b f1(1)")
+        }),
+        (Asm68k, 200, &|n| {
+            format!("down macro\nn = n-1\n if n\n down\n endc\n endm\nn = {n}\n down")
+        }),
+        (Asm68k, 100_000, &|n| format!("n = 0\n while n<{n}\nn = n+1\n endw")),
+        (Asm68k, 100_000, &|n| format!("n = 0\n do\nn = n+1\n until n={n}")),
+        (Asm68k, 256, &|n| (0..n).map(|it| format!(" section s{it}\n")).collect()),
+        (Asm68k, 32 << 20, &|n| format!(" org {}\n dc.b 0", n - 1)),
+    ];
+    for (index, (dialect, limit, source)) in sources.into_iter().enumerate() {
+        let at_limit = crate::assemble(source(limit), &crate::options(dialect));
+        assert!(at_limit.is_ok(), "{index}: {at_limit:?}");
+        assert_stops(dialect, &source(limit + 1), "limit of");
+    }
 }
 
 #[test]
@@ -53,4 +77,7 @@ fn runaway_text() {
 fn a_flood_of_errors_is_cut_short() {
     let errors = mdspiral_asm::assemble_text(&" nip\n".repeat(5000)).unwrap_err();
     assert_eq!(errors.error_count(), 1000);
+    assert!(errors.to_string().ends_with("only the first 1000 errors are looked at"));
+    let all = mdspiral_asm::assemble_text(&" nip\n".repeat(1000)).unwrap_err();
+    assert!(!all.to_string().contains("only the first"));
 }

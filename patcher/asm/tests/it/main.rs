@@ -10,6 +10,7 @@ mod limits;
 mod mutations;
 mod outputs;
 mod saved_forms;
+mod spans;
 
 use std::path::Path;
 

@@ -1,4 +1,3 @@
-	include "missing.asm"	;! cannot find the file `missing.asm`
 	incbin "../Included/Some Data.txt",4,5 ;! has 8 bytes
 	dcb.b -1,0		;! this count is negative
 	cnop 0,0		;! an alignment is at least 1
@@ -9,7 +8,7 @@
 	shift			;! inside a macro
 	mexit			;! no macro to leave
 	endm			;! belongs to no open block
-Out section size(8)	;! `size` is not supported
+Out section obj(8)	;! `obj` is not supported
 	inform 2,"too %s","big" ;! error: too big
 	fail			;! stops here
 	if 1			;! this `if` is never closed

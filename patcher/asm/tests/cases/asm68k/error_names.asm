@@ -15,4 +15,4 @@ Fixed = 1		;! defined twice
 Broken equ 1+		;! expected a value after `1+`
 	dc.w Broken
 	equ 3			;! `equ` needs a name
-	opt l+
+;o l+

@@ -1,3 +1,2 @@
 -	nop			;! belongs to the AS dialect
 	tst.w ($F760).w		;! $FFFFF760 for RAM
-	dc.w _year		;! -D _year=VALUE
