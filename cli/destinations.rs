@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use mdspiral_formats::{WholeFile, file_identity};
+use mdspiral_formats::{WholeFile, file_identity, is_stream};
 
 use crate::output::shown;
 
@@ -40,7 +40,7 @@ impl Format {
 }
 
 /// Extensions that promise one format. Any other, such as `.txt` or `.out`, suits every output.
-const TELLING_EXTENSIONS: &str = "7z apng asm avi bin bk2 bmp bps csv elf flac gen gif gmv gz htm \
+const FORMAT_EXTENSIONS: &str = "7z apng asm avi bin bk2 bmp bps csv elf flac gen gif gmv gz htm \
     html ips jpeg jpg json md mkv mov mp3 mp4 ods ogg pdf png rar smd svg tar tif tiff toml tsv ups \
     vcdiff vgm vgz wav webm webp xdelta xls xlsx xml xz yaml yml zip";
 
@@ -52,7 +52,8 @@ pub(crate) fn check(
 ) -> anyhow::Result<()> {
     let inputs: HashSet<PathBuf> = inputs.iter().map(|path| file_identity(path.as_ref())).collect();
     let mut earlier = HashSet::new();
-    for &(path, _) in outputs.iter().filter(|(path, _)| !is_device(path)) {
+    // Nothing is lost by writing twice to `/dev/null`, and a pipe must not be opened on trial.
+    for &(path, _) in outputs.iter().filter(|(path, _)| !is_stream(path)) {
         let (name, file) = (shown(path), file_identity(path));
         ensure!(path != "-", "only `trace -o` takes - for standard output; give a file's name");
         ensure!(!inputs.contains(&file), "{name} is an input, so it cannot be an output");
@@ -71,8 +72,8 @@ pub(crate) fn given<'a>(
 
 pub(crate) fn check_extension(path: &Path, format: Format) -> anyhow::Result<()> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let is_telling = TELLING_EXTENSIONS.split_whitespace().any(|telling| telling == extension);
-    if is_telling && !format.extensions.contains(&extension.as_str()) {
+    let names_a_format = FORMAT_EXTENSIONS.split_whitespace().any(|it| it == extension);
+    if names_a_format && !format.extensions.contains(&extension.as_str()) {
         bail!(
             "{}: this is written as {}, so its name cannot end in .{extension}; use .{}",
             shown(path),
@@ -91,9 +92,4 @@ pub(crate) fn check_unchanged(path: &Path, contents: &[u8]) -> anyhow::Result<()
         shown(path)
     );
     Ok(())
-}
-
-/// Nothing is lost by writing twice to `/dev/null`, and a pipe must not be opened on trial.
-fn is_device(path: &Path) -> bool {
-    path.exists() && !path.is_file() && !path.is_dir()
 }

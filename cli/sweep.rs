@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use mdspiral_report::sweep_page;
-use mdspiral_roms_test::sweep::{Sweep, Tally};
+use mdspiral_roms_test::sweep::{Sweep, SweepResults, Tally};
 use mdspiral_roms_test::{Shard, Workers};
 
 use crate::destinations::Format;
@@ -47,9 +47,9 @@ impl Arguments {
         outputs.insert(0, (&self.output, Format::CSV));
         destinations::check(&outputs, &[&sweep.files()[..], &self.merge[..]].concat())?;
         let results = if self.merge.is_empty() {
-            let tally = self.run_shard(&sweep, shard)?;
+            let (tally, results) = self.run_shard(&sweep, shard)?;
             report_tally(&tally);
-            self.report.as_ref().map(|_| sweep.read_results(shard, &self.output)).transpose()?
+            results
         } else {
             let results = sweep.merge(&self.merge, &self.output)?;
             report_tally(&results.tally());
@@ -61,11 +61,16 @@ impl Arguments {
         Ok(Verdict::Success)
     }
 
-    fn run_shard(&self, sweep: &Sweep, shard: Shard) -> anyhow::Result<Tally> {
+    fn run_shard(
+        &self,
+        sweep: &Sweep,
+        shard: Shard,
+    ) -> anyhow::Result<(Tally, Option<SweepResults>)> {
         let share = sweep.share(shard);
         let bar = ProgressBar::new(share.end - share.start);
         bar.set_style(ProgressStyle::with_template(PROGRESS_BAR)?);
-        let tally = sweep.run(shard, &self.output, &Workers::new(self.jobs)?, |tally| {
+        let (workers, has_report) = (Workers::new(self.jobs)?, self.report.is_some());
+        let finished = sweep.run(shard, &self.output, &workers, has_report, |tally| {
             bar.set_position(tally.rows);
             if tally.rows == tally.resumed {
                 bar.reset_eta();
@@ -73,7 +78,7 @@ impl Arguments {
             }
         });
         bar.finish_and_clear();
-        Ok(tally?)
+        Ok(finished?)
     }
 }
 

@@ -131,6 +131,18 @@ fn a_name_that_promises_another_format_is_refused() {
     sandbox.succeeds(&format!("{trace} -o x.txt --screenshot x --save-ram x.bin"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn streams_are_written_to_and_never_replaced() {
+    let sandbox = toy_with_scenarios();
+    sandbox.write("log.txt", "earlier\n");
+    let log = std::fs::File::options().append(true).open(sandbox.path("log.txt")).unwrap();
+    Run::of(sandbox.command("sweep s.toml -o /dev/stdout").stdout(log)).with_status(0);
+    assert_eq!(sandbox.read_text("log.txt"), "earlier\nn,pass,tick\n1,1,\n2,1,\n");
+    sandbox.succeeds("sweep s.toml -o /dev/null --report s.html");
+    assert_contains(&sandbox.read_text("s.html"), "n = 2: 1 of 1 pass");
+}
+
 #[test]
 fn a_dash_is_standard_output() {
     assert_eq!(toy().succeeds(&format!("trace {TOY} --ticks 1 -o -")).stdout, "tick,x\n1,0\n");

@@ -45,5 +45,5 @@ fn the_documented_commands_make_the_readmes_pictures() {
     }
     sandbox.succeeds("test");
     assert!(sandbox.read("spiral.gif").starts_with(b"GIF89a"));
-    assert_contains(&sandbox.read_text("spiral-velocity.svg"), "px/tick");
+    assert_contains(&sandbox.read_text("spiral-velocity.svg"), "y_vel");
 }

@@ -90,15 +90,22 @@ fn uneven_end(playbacks: &[Playback; 2]) -> Option<Failure> {
 }
 
 fn explain(sides: &[Side; 2], comparison: &Comparison) -> Failure {
+    let Some(time) = comparison.first_difference().map(i64::cast_unsigned) else {
+        let advice = "  name the columns to compare with --watch\n";
+        return Failure::new(
+            "the second ROM lacks some of the first's columns",
+            advice.into(),
+            None,
+        );
+    };
     let mut details = comparison.details(SIDES);
     for (Side { playback, recent_rows }, name) in sides.iter().zip(SIDES) {
         let watches = comparison.differing_watches(playback.session().columns());
         let writers = recent_rows.back().map(|it| explain_writes(playback.timeline(), it, watches));
         details += &format!("\nin the {name} ROM:{}", writers.unwrap_or_default());
     }
-    let time = comparison.first_difference().map(i64::cast_unsigned);
     let clock = sides[0].playback.session().clock().name();
-    Failure::new(format!("the ROMs part at {clock} {}", time.unwrap_or(0)), details, time)
+    Failure::new(format!("the ROMs part at {clock} {time}"), details, Some(time))
 }
 
 impl Side<'_> {

@@ -21,7 +21,7 @@ use crate::workers::{Shard, Workers};
 /// The scenarios of one shard, all known to be free of mistakes.
 pub struct Suite {
     files: Vec<ScenarioFile>,
-    /// The scenarios of the other shards. Their mistakes are for those to report.
+    /// The scenarios of the other shards. Each shard reports only its own mistakes.
     others: Vec<ScenarioFile>,
     games: Games,
     options: TestOptions,
@@ -51,7 +51,7 @@ pub enum SuiteError {
     /// A folder cannot be searched.
     #[error(transparent)]
     Search(#[from] FileError<std::io::Error>),
-    /// There is nothing to run in this folder, which would otherwise pass.
+    /// This folder has no scenario. That must not count as a pass.
     #[error("there is no scenario in {0}; `mdspiral scenario` writes a first one")]
     Empty(String),
 }
@@ -172,7 +172,7 @@ impl Suite {
         Ok(file)
     }
 
-    /// Prepares the scenario anew: keeping every patched ROM would cost more than linking twice.
+    /// Links the mods a second time, so that not every patched ROM has to stay in memory.
     fn run_one(&self, file: &ScenarioFile, may_update: MayUpdate) -> TestResult {
         let started = Instant::now();
         let skipped =

@@ -20,7 +20,6 @@ pub use results::{Outcome, SweepResults, Tally};
 use self::batch::{Batch, Booted};
 pub use self::grid::{Axis, Grid};
 use self::progress_file::ProgressFile;
-use self::rows::RowReader;
 use crate::scenario::varied_names;
 use crate::scenario::{Games, Provenance, Reader, ScenarioError, ScenarioFile};
 use crate::spreadsheet::CsvError;
@@ -59,6 +58,9 @@ pub enum SweepError {
         /// What differs.
         what: &'static str,
     },
+    /// The rows so far may be of two versions of a file.
+    #[error("a file that the sweep reads has changed while it ran; start it again")]
+    InputChanged,
     /// No part has the row for this combination.
     #[error("a shard is missing: no part has the row for {0}")]
     Missing(String),
@@ -86,13 +88,15 @@ impl Sweep {
     /// Runs a shard's combinations and writes their rows to `output`, calling `progress` for each.
     ///
     /// Until the end they gather in `OUTPUT.partial`, from which an interrupted sweep goes on.
+    /// With `keeps_results` it also returns every outcome, for a report.
     pub fn run(
         &self,
         shard: Shard,
         output: &Path,
         workers: &Workers,
+        keeps_results: bool,
         mut progress: impl FnMut(&Tally),
-    ) -> Result<Tally, SweepError> {
+    ) -> Result<(Tally, Option<SweepResults>), SweepError> {
         let share = self.share(shard);
         self.check_with_roms()?;
         workers.install(|| self.check_each(&share))?;
@@ -112,19 +116,15 @@ impl Sweep {
                 Ok::<_, SweepError>(())
             };
             workers.in_order(first, |deliver| batch.run(deliver), take)??;
+            // Mods and scripts are read again for each batch.
+            if Provenance::of(&self.file, self.readers_of_files()) != made_from {
+                file.discard()?;
+                return Err(SweepError::InputChanged);
+            }
         }
+        let outcomes = keeps_results.then(|| file.outcomes(self, &share)).transpose()?;
         file.finish(output)?;
-        Ok(tally)
-    }
-
-    /// Reads back what [`Self::run`] wrote, for a report.
-    pub fn read_results(&self, shard: Shard, output: &Path) -> Result<SweepResults, SweepError> {
-        let blame = |cause| FileError::new(output, cause);
-        let (mut rows, mut outcomes) = (RowReader::open(self, output).map_err(blame)?, Vec::new());
-        while let Some(row) = rows.next_row().map_err(blame)? {
-            outcomes.push(row.outcome);
-        }
-        Ok(self.results(self.share(shard).start, outcomes))
+        Ok((tally, outcomes.map(|outcomes| self.results(share.start, outcomes))))
     }
 
     fn results(&self, first: u64, outcomes: Vec<Outcome>) -> SweepResults {
@@ -147,7 +147,7 @@ impl Sweep {
         let in_paths: HashSet<String> = paths.flat_map(|(text, _)| varied_names(text)).collect();
         let named = self.grid.combinations_of(move |axis| in_paths.contains(axis.name()));
         let mut seen = HashSet::new();
-        let readers = named.chain(self.grid.telling_combinations()).map(|it| self.reader(it));
+        let readers = named.chain(self.grid.sample_combinations()).map(|it| self.reader(it));
         readers.filter(move |reader| seen.insert((reader.named_files(), reader.rom_texts())))
     }
 
@@ -168,7 +168,7 @@ impl Sweep {
     fn axes_that_change<'a>(&'a self, texts: impl Fn(&Reader<'a>) -> Vec<String>) -> Vec<bool> {
         let changes = |axis| {
             let seen: HashSet<_> =
-                self.grid.closely_along(axis).map(|it| texts(&self.reader(it))).collect();
+                self.grid.densely_along(axis).map(|it| texts(&self.reader(it))).collect();
             seen.len() > 1
         };
         (0..self.grid.axes().len()).map(changes).collect()
@@ -180,5 +180,26 @@ impl Sweep {
         let pairs: Vec<String> =
             values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         printable(&pairs.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_sweep_whose_input_changes_under_it_keeps_no_rows() {
+        let folder = tempfile::tempdir().unwrap();
+        let [scenario, script, output] = ["s.toml", "pad", "out"].map(|it| folder.path().join(it));
+        let keys = "cartridge = 'arena'\nframes = '{n}'\ninput_file = 'pad'\nvary.n = [1, 2]";
+        fs::write(&scenario, format!("{keys}\nexpect = [{{ never = '0' }}]")).unwrap();
+        fs::write(&script, "1:A").unwrap();
+        let (sweep, workers) = (Sweep::load(&scenario, &[]).unwrap(), Workers::new(None).unwrap());
+        let edit = |_: &Tally| fs::write(&script, "1:B").unwrap();
+        let result = sweep.run(Shard::default(), &output, &workers, false, edit);
+        assert!(matches!(result, Err(SweepError::InputChanged)));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

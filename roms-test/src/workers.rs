@@ -10,9 +10,9 @@ use std::sync::mpsc;
 use mdspiral_game::syntax::SyntaxError;
 use serde::{Deserialize, Serialize};
 
-/// A sweep goes one call deeper wherever its scripts part.
+/// A sweep recurses each time that its combinations' inputs diverge.
 const STACK_BYTES: usize = 64 << 20;
-/// Idle threads search each other for work, so thousands of them never get to any.
+/// With thousands of threads, rayon spends all its time looking for work to steal.
 const MAX_THREADS: usize = 256;
 
 /// The threads that run scenarios and sweeps.

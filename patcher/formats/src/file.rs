@@ -60,6 +60,14 @@ pub fn file_identity(path: &Path) -> PathBuf {
     })
 }
 
+/// Whether an output is a device, a pipe or an open descriptor, and so no file to replace.
+pub fn is_stream(path: &Path) -> bool {
+    // With `>> log`, these lead to an ordinary file.
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    descriptors.iter().any(|it| path.starts_with(it))
+        || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
+}
+
 /// The drafts of this process, so that a signal can remove them. Some may be gone already.
 fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -80,16 +88,19 @@ impl WholeFile {
     /// Starts a file. One that it replaces passes on its permissions, and links to it stay links.
     pub fn create(path: &Path) -> io::Result<Self> {
         match fs::metadata(path) {
+            Ok(old) if !old.is_file() || is_stream(path) => {
+                let stream = File::options().append(true).open(path)?;
+                Ok(Self { writer: BufWriter::new(stream), renaming: None })
+            }
             // Renaming would replace it all the same, on some systems.
-            Ok(old) if old.is_file() && old.permissions().readonly() => {
+            Ok(old) if old.permissions().readonly() => {
                 Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"))
             }
-            Ok(old) if old.is_file() => {
+            Ok(old) => {
                 let file = Self::draft(fs::canonicalize(path)?)?;
                 file.writer.get_ref().set_permissions(old.permissions())?;
                 Ok(file)
             }
-            Ok(_) => Ok(Self { writer: BufWriter::new(File::create(path)?), renaming: None }),
             Err(_) => Self::draft(std::path::absolute(path)?),
         }
     }

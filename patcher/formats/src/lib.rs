@@ -10,7 +10,7 @@ mod text;
 
 pub use archive::{Archive, OtherArchive};
 pub use cheat::{Cheat, CheatError};
-pub use file::{FileError, WholeFile, file_identity, read_file};
+pub use file::{FileError, WholeFile, file_identity, is_stream, read_file};
 pub use patch::{DiffError, Evidence, Fingerprint, Patch, PatchError, PatchFormat, diff};
 pub use rom::{
     Checksum, ChecksumRule, Conversion, Dump, Header, MAX_ROM_BYTES, Rom, RomError, SaveMemory,

@@ -14,7 +14,7 @@ const MAX_MAPS: usize = 12;
 
 type Ranking = [(usize, Tally)];
 
-/// A page that ranks the settings of the mods, and maps where in the other names each passes.
+/// A page that ranks the mods' settings, and maps under which conditions each of them passes.
 pub fn sweep_page(results: &SweepResults) -> String {
     let axes = results.grid.axes().iter().enumerate().filter(|(_, axis)| axis.count() > 1);
     let is_setting =
@@ -34,7 +34,7 @@ pub fn sweep_page(results: &SweepResults) -> String {
     } else {
         page = hit_maps(page, results, &conditions, &settings, &ranking);
     }
-    // Without settings, how the scenario fares along each name is what is left to learn.
+    // If no setting varies, the values of each other name are ranked instead.
     for &axis in conditions.iter().filter(|_| settings.axes.is_empty()) {
         let single = Settings { axes: vec![axis] };
         let ranking = single.rank(results);

@@ -13,7 +13,7 @@ use crate::plot::{Backdrop, Plot};
 /// How many ticks on either side of a failure its close-up shows.
 const CLOSE_UP_TICKS: i64 = 24;
 
-/// A page with a table of all scenarios, then the story of each, failures first.
+/// A page with a table of all scenarios, then the details of each, failures first.
 pub fn test_page(results: &[TestResult]) -> String {
     let mut results: Vec<_> = results.iter().collect();
     results.sort_by_key(|result| result.status() != Status::Failed);
@@ -107,7 +107,7 @@ fn path(page: Page, recording: &Recording, whole: &Plot) -> Page {
     }
 }
 
-/// The ticks from the run's first on the screenshot to its last, and those around a failure.
+/// The span of ticks in which the player is within the screenshot, widened to take in a failure.
 fn visit(
     recording: &Recording,
     screenshot: &Screenshot,

@@ -1,4 +1,4 @@
-//! Which columns of two traces are held against each other.
+//! Which columns of two traces are compared with each other.
 
 use mdspiral_game::syntax::unknown;
 
@@ -76,7 +76,7 @@ impl Pairing {
     }
 }
 
-/// A tolerance for a lost column is no mistake of its own: the loss is reported as a difference.
+/// Sets the tolerances. One for a lost column is ignored, since the loss is reported anyway.
 fn loosen(
     columns: &mut [Column],
     lost: &[String],

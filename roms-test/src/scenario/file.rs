@@ -7,7 +7,7 @@ use mdspiral_formats::printable;
 use mdspiral_run::Clock;
 use toml::de::DeTable;
 
-use super::keys::{Keys, TELLING_KEYS};
+use super::keys::{Keys, SCENARIO_KEYS};
 use super::layout;
 use crate::files::{read_text, shown};
 
@@ -19,7 +19,7 @@ const HINTS: [(char, &str); 3] = [
     ('\u{201C}', "the line has curly quotes"),
 ];
 
-/// The words of serde for TOML's types, and those that a scenario's author knows.
+/// Replacements for the Rust terms in serde's messages.
 const PLAIN_WORDS: [(&str, &str); 3] = [
     ("expected a sequence", "expected a list in [brackets]"),
     ("invalid type: sequence", "invalid type: list"),
@@ -72,8 +72,9 @@ impl ScenarioFile {
     /// Whether a TOML file is well formed, but has nothing of a scenario.
     pub(crate) fn is_something_else(path: &Path) -> bool {
         let table = read_text(path).ok().and_then(|text| text.parse::<toml::Table>().ok());
-        let is_telling = |key: &String| TELLING_KEYS.contains(&key.to_ascii_lowercase().as_str());
-        table.is_some_and(|table| !table.keys().any(is_telling))
+        let is_scenario_key =
+            |key: &String| SCENARIO_KEYS.contains(&key.to_ascii_lowercase().as_str());
+        table.is_some_and(|table| !table.keys().any(is_scenario_key))
     }
 
     /// What its paths are relative to.

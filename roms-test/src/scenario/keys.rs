@@ -17,8 +17,19 @@ pub(crate) type Field = Spanned<Text>;
 pub(crate) type Table<T> = BTreeMap<String, Spanned<T>>;
 
 /// A TOML file with none of these is something else, such as a profile.
-pub(super) const TELLING_KEYS: [&str; 9] =
-    ["rom", "cartridge", "mods", "input", "step", "ticks", "frames", "golden", "expect"];
+pub(super) const SCENARIO_KEYS: [&str; 11] = [
+    "rom",
+    "source",
+    "cartridge",
+    "mods",
+    "input",
+    "step",
+    "ticks",
+    "frames",
+    "golden",
+    "screenshot",
+    "expect",
+];
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]

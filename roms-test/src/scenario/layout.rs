@@ -44,7 +44,7 @@ fn in_list_of_tables<Table: DeserializeOwned>(file: &DeTable, name: &str) -> Vec
     }
 }
 
-/// A watch may have any name, so a stray key shows by not being `WHERE:TYPE`.
+/// Finds top-level keys that were written below `[watch]`. Their values are not `WHERE:TYPE`.
 fn strays_among_watches(file: &DeTable) -> Vec<Mistake> {
     let watches = file.get("watch").and_then(|it| it.get_ref().as_table()).into_iter().flatten();
     let strays =

@@ -1,4 +1,4 @@
-//! The files that pin a scenario down: its golden trace and its screenshot.
+//! Pinned files: the golden trace and the screenshots that a run must match, and `--update` writes.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -32,7 +32,7 @@ pub(super) struct Golden {
 }
 
 impl<T> Pin<T> {
-    /// A file that `read` refuses may be anything of the user's, so no update replaces it either.
+    /// A file that `read` refuses is an error even for `--update`, which must not destroy it.
     fn read(
         reader: &Reader,
         field: &Field,

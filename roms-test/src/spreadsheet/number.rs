@@ -25,7 +25,7 @@ pub(super) fn parse(cell: &str, point_is_decimal: bool) -> Result<i64, &'static 
     Ok(if negated.is_some() { -magnitude } else { magnitude })
 }
 
-/// Without all its digits, a number in this form may stand for many.
+/// Reads `1.801E+03`, but refuses `1.8E+03`, which may have been rounded.
 fn scientific(mantissa: &str, exponent: usize) -> Result<i64, &'static str> {
     let (first, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
     let rounded = "may have been rounded; format the column as whole numbers";

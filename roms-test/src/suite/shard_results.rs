@@ -117,7 +117,7 @@ impl ShardResults {
         Ok(serde_json::to_writer(destination, self)?)
     }
 
-    /// Holds this file's suite against what is `known` from the earlier ones, and adds to that.
+    /// Checks that this shard saw the same scenarios and inputs as the earlier ones, in `known`.
     fn agree_with<'a>(&self, known: &mut Known<'a>, path: &'a Path) -> Result<(), MergeError> {
         let other_suite = |scenario: &String, known_to, unknown_to| MergeError::OtherSuite {
             scenario: scenario.clone(),

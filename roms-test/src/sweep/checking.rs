@@ -8,19 +8,19 @@ use super::Sweep;
 use crate::scenario::{Checks, Reader, ScenarioError};
 
 impl Sweep {
-    /// For a sweep that is not about to run, and whose ROM may be on another machine.
+    /// Finds what mistakes it can without running the sweep, and without its ROM if that is missing.
     pub(crate) fn proofread(&self) -> Result<(), ScenarioError> {
         match self.check_with_roms() {
-            Err(error) if error.lacks_rom => (self.grid.telling_combinations().into_iter())
+            Err(error) if error.lacks_rom => (self.grid.sample_combinations().into_iter())
                 .try_for_each(|combination| self.read(combination, |it| it.proofread())),
             checked => checked,
         }
     }
 
-    /// Sets up a run with each value of each name, which takes too long for every combination.
+    /// Sets up a run for a sample of the combinations. To do so for all would take too long.
     pub(super) fn check_with_roms(&self) -> Result<(), ScenarioError> {
         let mut started = None;
-        for combination in self.grid.telling_combinations() {
+        for combination in self.grid.sample_combinations() {
             self.read(combination, |reader| {
                 let controls = reader.controls()?;
                 let key = (reader.boot_texts(), controls.pads());

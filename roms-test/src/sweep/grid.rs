@@ -65,8 +65,8 @@ impl Grid {
         (0..count).step_by(step.max(1) as usize).map(move |index| index * stride)
     }
 
-    /// As [`Self::along`], and also the first values of a range, whose ends may have one effect.
-    pub(crate) fn closely_along(&self, axis: usize) -> impl Iterator<Item = u64> {
+    /// As [`Self::along`], and also a range's first values: `abs(n)` is the same at both ends.
+    pub(crate) fn densely_along(&self, axis: usize) -> impl Iterator<Item = u64> {
         let (stride, count) = (self.stride(axis), self.axes[axis].count().min(CLOSE_VALUES));
         self.along(axis).chain((0..count).map(move |index| index * stride))
     }
@@ -76,8 +76,8 @@ impl Grid {
         self.axes[axis + 1..].iter().map(Axis::count).product()
     }
 
-    /// The combinations in which a wrong value is most likely to show.
-    pub(crate) fn telling_combinations(&self) -> BTreeSet<u64> {
+    /// Each value of each list and the ends of each range, where a wrong value is likely to show.
+    pub(crate) fn sample_combinations(&self) -> BTreeSet<u64> {
         (0..self.axes.len()).flat_map(|axis| self.along(axis)).chain([self.count() - 1]).collect()
     }
 

@@ -15,7 +15,7 @@ impl Sweep {
     pub fn merge(&self, parts: &[PathBuf], output: &Path) -> Result<SweepResults, SweepError> {
         progress_file::refuse_if_running(output)?;
         let mut outcomes = vec![None; self.grid.count() as usize];
-        // Until a part says more, all that is known is the scenario that was given for the merge.
+        // A merge needs no ROM, so the first part that names one sets it for the others.
         let mut known = (self.file.name.clone(), Provenance::of_keys(&self.file));
         for path in parts {
             let blame = |cause| FileError::new(path, cause);

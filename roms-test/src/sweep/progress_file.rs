@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use mdspiral_formats::{FileError, WholeFile};
+use mdspiral_formats::{FileError, WholeFile, is_stream};
 
 use super::rows::RowWriter;
 use super::{Outcome, Sweep, Tally};
@@ -16,13 +16,16 @@ const SIGNATURE: &str = "# unfinished mdspiral sweep";
 
 /// It is locked for as long as it is open, which keeps a second sweep from the same output.
 pub(super) struct ProgressFile<'a> {
-    path: PathBuf,
+    /// A stream has no folder to keep progress in, so its file has no name.
+    path: Option<PathBuf>,
+    /// What errors call it.
+    name: PathBuf,
     label_bytes: u64,
     rows: RowWriter<'a, File>,
 }
 
 impl<'a> ProgressFile<'a> {
-    /// Goes on from what is there if it is of the same work, and says what that amounts to.
+    /// Keeps the rows of an interrupted run with the same inputs, and returns their tally.
     pub(super) fn open(
         sweep: &'a Sweep,
         output: &Path,
@@ -31,13 +34,14 @@ impl<'a> ProgressFile<'a> {
         is_shard: bool,
     ) -> Result<(Self, Tally), FileError<io::Error>> {
         let path = path_for(output);
+        let name = path.clone().unwrap_or_else(std::env::temp_dir);
         let version = env!("CARGO_PKG_VERSION");
         let kind = if is_shard { "shard" } else { "whole" };
         let label = format!("{SIGNATURE} {version}, {made_from}, {kind}, rows {share:?}\n");
         let open = || {
             let mut options = OpenOptions::new();
-            let mut file =
-                options.read(true).write(true).create(true).truncate(false).open(&path)?;
+            options.read(true).write(true).create(true).truncate(false);
+            let mut file = path.as_ref().map_or_else(tempfile::tempfile, |it| options.open(it))?;
             lock(&file)?;
             let (kept_bytes, tally) = earlier_rows(sweep, &file, &label, share)?;
             file.set_len(kept_bytes)?;
@@ -47,12 +51,12 @@ impl<'a> ProgressFile<'a> {
             }
             let mut rows = RowWriter::new(sweep, is_shard.then_some(made_from), file);
             if kept_bytes == 0 {
-                rows.write_header()?;
+                rows.write_header().and_then(|()| rows.flush())?;
             }
             Ok((rows, tally))
         };
-        let (rows, tally) = open().map_err(|cause| FileError::new(&path, cause))?;
-        Ok((Self { path, label_bytes: label.len() as u64, rows }, tally))
+        let (rows, tally) = open().map_err(|cause| FileError::new(&name, cause))?;
+        Ok((Self { path, name, label_bytes: label.len() as u64, rows }, tally))
     }
 
     pub(super) fn push(
@@ -61,32 +65,47 @@ impl<'a> ProgressFile<'a> {
         outcome: Outcome,
     ) -> Result<(), FileError<io::Error>> {
         let written = self.rows.push(combination, outcome).and_then(|()| self.rows.flush());
-        written.map_err(|cause| FileError::new(&self.path, cause))
+        written.map_err(|cause| FileError::new(&self.name, cause))
+    }
+
+    /// Reads back every row, those of an earlier run too.
+    pub(super) fn outcomes(
+        &self,
+        sweep: &Sweep,
+        share: &Range<u64>,
+    ) -> Result<Vec<Outcome>, FileError<io::Error>> {
+        let mut file = self.rows.get_ref();
+        file.seek(SeekFrom::Start(self.label_bytes))
+            .map_err(|it| FileError::new(&self.name, it))?;
+        Ok(saved_rows(sweep, file, share).map(|(outcome, _)| outcome).collect())
     }
 
     pub(super) fn finish(self, output: &Path) -> Result<(), FileError<io::Error>> {
-        let blame_progress = |cause| FileError::new(&self.path, cause);
-        let mut rows = self.rows.into_inner().map_err(blame_progress)?;
-        let mut copy = || {
-            let mut whole = WholeFile::create(output)?;
+        let copy = || {
+            let (mut rows, mut whole) = (self.rows.get_ref(), WholeFile::create(output)?);
             rows.seek(SeekFrom::Start(self.label_bytes))?;
             io::copy(&mut rows, &mut whole)?;
             whole.finish()
         };
         copy().map_err(|cause| FileError::new(output, cause))?;
-        fs::remove_file(&self.path).map_err(blame_progress)
+        self.discard()
+    }
+
+    pub(super) fn discard(self) -> Result<(), FileError<io::Error>> {
+        self.path.map_or(Ok(()), fs::remove_file).map_err(|it| FileError::new(&self.name, it))
     }
 }
 
 pub(super) fn refuse_if_running(output: &Path) -> Result<(), FileError<io::Error>> {
-    let path = path_for(output);
+    let Some(path) = path_for(output) else { return Ok(()) };
     File::open(&path).map_or(Ok(()), |file| lock(&file)).map_err(|it| FileError::new(&path, it))
 }
 
-/// Beside the file that a link leads to, so that every name for one output gives one lock.
-fn path_for(output: &Path) -> PathBuf {
-    let linked = output.is_symlink().then(|| fs::canonicalize(output).ok()).flatten();
-    linked.as_deref().filter(|it| it.is_file()).unwrap_or(output).with_added_extension("partial")
+/// If the output is a link, this lies beside its target, so that two names cannot give two locks.
+fn path_for(output: &Path) -> Option<PathBuf> {
+    let target = output.is_symlink().then(|| fs::canonicalize(output).ok()).flatten();
+    let file = target.as_deref().filter(|it| it.is_file()).unwrap_or(output);
+    (!is_stream(output)).then(|| file.with_added_extension("partial"))
 }
 
 /// Some network drives have no locks. A sweep still runs there.
@@ -117,13 +136,24 @@ fn earlier_rows(
     }
     // The last row is run again: one that was cut off in mid-number would look whole.
     let (mut kept_bytes, mut tally, mut latest) = (0, Tally::default(), None);
-    for (combination, record) in share.clone().zip(csv::Reader::from_reader(file).records()) {
-        let Some(record) = record.ok() else { break };
-        let Some(outcome) = outcome_in(&record, sweep, combination) else { break };
+    for (outcome, offset) in saved_rows(sweep, file, share) {
         latest.replace(outcome).into_iter().for_each(|earlier| tally.add(earlier));
-        kept_bytes = label.len() as u64 + record.position().map_or(0, csv::Position::byte);
+        kept_bytes = label.len() as u64 + offset;
     }
     Ok((kept_bytes, Tally { resumed: tally.rows, ..tally }))
+}
+
+/// Each row's outcome and its offset from the header, up to the first row that is damaged.
+fn saved_rows(
+    sweep: &Sweep,
+    file: &File,
+    share: &Range<u64>,
+) -> impl Iterator<Item = (Outcome, u64)> {
+    let records = share.clone().zip(csv::Reader::from_reader(file).into_records());
+    records.map_while(|(combination, record)| {
+        let record = record.ok()?;
+        Some((outcome_in(&record, sweep, combination)?, record.position()?.byte()))
+    })
 }
 
 /// `None` unless the record is the row for this combination.

@@ -38,7 +38,7 @@ pub struct Tally {
     pub passed: u64,
     /// Those of them that an interrupted run had left.
     pub resumed: u64,
-    /// Whether there was such progress, but from before the scenario or its ROMs changed.
+    /// Whether rows of an interrupted run were dropped, because an input has changed since.
     pub discarded_progress: bool,
     /// How many of the new rows are of runs that crashed or stalled.
     pub crashed: u64,

@@ -8,7 +8,7 @@ use super::{Axis, Outcome, Sweep};
 use crate::scenario::Provenance;
 use crate::spreadsheet::{CsvError, Spreadsheet, inert, meaning};
 
-/// The last column of a shard's file. A title line would be lost when a spreadsheet sorts the rows.
+/// The last column of a shard's file. Unlike a title line, it survives sorting in a spreadsheet.
 pub(super) const MADE_FROM: &str = "made_from";
 
 pub(super) struct RowWriter<'a, W: Write> {
@@ -68,6 +68,10 @@ impl<'a, W: Write> RowWriter<'a, W> {
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
         self.csv.flush()
+    }
+
+    pub(super) fn get_ref(&self) -> &W {
+        self.csv.get_ref()
     }
 
     pub(super) fn into_inner(self) -> io::Result<W> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Header;
 use crate::spreadsheet::{ColumnNames, CsvError, Spreadsheet, is_clock};
 
-/// The input of a recorded run. It is no result, even where it is written as a number.
+/// This column notes the input of a run. It is never compared, even if it holds numbers.
 const BUTTONS: &str = "buttons";
 
 pub(crate) struct TraceReader {

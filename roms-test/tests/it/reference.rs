@@ -43,7 +43,7 @@ fn assert_sweep_reproduces(scenario: &str, variants: &[(&str, &str)]) {
     let [path, output] = ["sweep.toml", "sweep.csv"].map(|name| folder.path().join(name));
     fs::write(&path, scenario).unwrap();
     let sweep = Sweep::load(&path, &[("SONIC1".into(), rom.to_str().unwrap().into())]).unwrap();
-    sweep.run(Shard::default(), &output, &Workers::new(None).unwrap(), |_| ()).unwrap();
+    sweep.run(Shard::default(), &output, &Workers::new(None).unwrap(), false, |_| ()).unwrap();
 
     let recorded = fs::read_to_string(reference("sweep.csv")).unwrap();
     let recorded: Vec<Vec<&str>> = recorded.lines().map(|line| line.split(',').collect()).collect();

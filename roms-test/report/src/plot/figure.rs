@@ -14,7 +14,7 @@ const DOT_SHAPES: [&str; 4] = [
     "m0-4.8l4.4 8h-8.8z",
     "m0-4.8l4.8 4.8l-4.8 4.8l-4.8-4.8z",
 ];
-/// Generous for the figures' type, whose real measure only the browser knows.
+/// An estimate on the wide side, since only the browser knows the font.
 pub(super) const CHARACTER_WIDTH: f64 = 7.0;
 const NOTE_HEIGHT: f64 = 20.0;
 const NOTE_PADDING: f64 = 12.0;
@@ -67,7 +67,7 @@ pub(crate) struct Figure {
     pub(super) class: &'static str,
     pub(super) title: String,
     pub(super) unit: String,
-    /// For each value of a point, so that hovering can show it both ways.
+    /// The scale of each of a point's values, so that hovering can show them raw and converted.
     pub(super) raw_per_unit: Vec<f64>,
     pub(super) clock: String,
     pub(super) width: f64,
@@ -123,7 +123,7 @@ pub(super) struct Point {
     pub(super) at: [f64; 2],
 }
 
-/// A run as SVG attributes. The lists run in step, which is how hovering finds a point's values.
+/// A run as SVG attributes. Each list has one entry per point, which hovering looks up.
 #[derive(Serialize)]
 pub(super) struct Line {
     key: Key,
