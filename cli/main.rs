@@ -7,6 +7,7 @@ mod asm;
 mod cartridge;
 mod checksum;
 mod compare;
+mod debug;
 mod demo;
 mod destinations;
 mod diff;
@@ -14,6 +15,7 @@ mod disasm;
 mod diverge;
 mod info;
 mod interrupt;
+mod lint;
 mod mods;
 mod output;
 mod patch;
@@ -25,6 +27,7 @@ mod setup_arguments;
 mod sweep;
 mod test;
 mod trace;
+mod views;
 
 use std::process::ExitCode;
 
@@ -44,11 +47,13 @@ enum Command {
     Cartridge(cartridge::Arguments),
     Checksum(checksum::Arguments),
     Compare(compare::Arguments),
+    Debug(Box<debug::Arguments>),
     Demo(demo::Arguments),
     Diff(diff::Arguments),
     Disasm(disasm::Arguments),
     Diverge(Box<diverge::Arguments>),
     Info(info::Arguments),
+    Lint(Box<lint::Arguments>),
     Mods(mods::Arguments),
     Patch(patch::Arguments),
     Plot(plot::Arguments),
@@ -79,11 +84,13 @@ impl Command {
             Self::Cartridge(command) => command.run(),
             Self::Checksum(command) => command.run(),
             Self::Compare(command) => command.run(),
+            Self::Debug(command) => command.run(),
             Self::Demo(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Disasm(command) => command.run(),
             Self::Diverge(command) => command.run(),
             Self::Info(command) => command.run(),
+            Self::Lint(command) => command.run(),
             Self::Mods(command) => command.run(),
             Self::Patch(command) => command.run(),
             Self::Plot(command) => command.run(),

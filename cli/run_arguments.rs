@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use mdspiral_roms_test::scenario::Recipe;
 use mdspiral_roms_test::{Movie, read_script};
-use mdspiral_run::{Clock, Controls, PadScript, Pilot, Session, Setup};
+use mdspiral_run::{Clock, Controls, PadScript, Pilot, Session, Setting, Setup};
 
 use crate::output;
 use crate::rom_arguments::RomArguments;
@@ -71,7 +71,45 @@ struct Input {
 impl RunArguments {
     /// Switches on. `rom` may name a scenario, whose keys the flags then add to or replace.
     pub(crate) fn start(&self, rom: &RomArguments) -> anyhow::Result<Start> {
-        self.start_from(self.recipe(rom)?, rom)
+        self.start_with(rom, None)
+    }
+
+    /// As [`Self::start`], with a setting that only this command has a flag for.
+    pub(crate) fn start_with(
+        &self,
+        rom: &RomArguments,
+        setting: Option<(Setting, String)>,
+    ) -> anyhow::Result<Start> {
+        let mut recipe = self.recipe(rom, self.length.get())?;
+        recipe.setup.settings.extend(setting);
+        self.start_from(recipe, rom)
+    }
+
+    /// As [`Self::start_with`], but a ROM needs no length. It counts frames unless a flag needs ticks.
+    pub(crate) fn start_open_ended(
+        &self,
+        rom: &RomArguments,
+        setting: Option<(Setting, String)>,
+    ) -> anyhow::Result<Start> {
+        if self.has_length() || Recipe::is_named_by(&rom.path) {
+            return self.start_with(rom, setting);
+        }
+        let mut recipe = self.recipe(rom, Some((Clock::Frames, u32::MAX)))?;
+        let given = self.setup.over(recipe.setup.clone())?.settings;
+        if given.iter().any(|(setting, _)| Setting::OF_TICKS.contains(setting)) {
+            recipe.setup.clock = Clock::Ticks;
+        }
+        recipe.setup.settings.extend(setting);
+        self.start_from(recipe, rom)
+    }
+
+    pub(crate) fn has_length(&self) -> bool {
+        self.length.get().is_some()
+    }
+
+    /// The values of a sweep's names.
+    pub(crate) fn varied(&self) -> &[(String, String)] {
+        &self.with
     }
 
     /// Switches on two games for one run. A scenario on one side only is played on both.
@@ -80,7 +118,7 @@ impl RunArguments {
         if first == second {
             return Ok([self.start(roms[0])?, self.start(roms[1])?]);
         }
-        let recipe = self.recipe(roms[usize::from(second)])?;
+        let recipe = self.recipe(roms[usize::from(second)], self.length.get())?;
         let start = |rom: &RomArguments| {
             let mut recipe = recipe.clone();
             if !Recipe::is_named_by(&rom.path) {
@@ -94,7 +132,7 @@ impl RunArguments {
     }
 
     /// A scenario's, or for a ROM one with nothing but the length.
-    fn recipe(&self, rom: &RomArguments) -> anyhow::Result<Recipe> {
+    fn recipe(&self, rom: &RomArguments, length: Option<(Clock, u32)>) -> anyhow::Result<Recipe> {
         if Recipe::is_named_by(&rom.path) {
             ensure!(
                 rom.profile.is_none() && rom.symbols.is_none(),
@@ -103,7 +141,7 @@ impl RunArguments {
             return Ok(Recipe::read(&rom.path, &self.with)?);
         }
         ensure!(self.with.is_empty(), "--with needs a sweep's .toml file in place of the ROM");
-        let Some((clock, rows)) = self.length.get() else {
+        let Some((clock, rows)) = length else {
             bail!("say how long to run, with --ticks N or --frames N")
         };
         Ok(Recipe {
@@ -128,7 +166,7 @@ impl RunArguments {
             let inputs = recipe.files.into_iter().chain(self.files().map(PathBuf::from)).collect();
             Ok(Start { session, pilot, inputs })
         };
-        start().with_context(|| format!("cannot trace {}", output::shown(&rom.path)))
+        start().with_context(|| format!("cannot run {}", output::shown(&rom.path)))
     }
 
     /// Input from a flag replaces all of a scenario's buttons. Pokes add to its own.

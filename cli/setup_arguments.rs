@@ -10,7 +10,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct SetupArguments {
-    /// A column: NAME=WHERE:TYPE, a name from the profile, cycles, lag, or a stable-retro data.json
+    /// A column: NAME=WHERE:TYPE, a name from the profile, cycles, lag, a register, or a stable-retro data.json
     /// [default: the profile's columns]
     #[arg(long, value_name = "SPEC")]
     watch: Vec<String>,
@@ -63,6 +63,10 @@ struct ConsoleArguments {
     #[arg(long, value_name = "BYTE")]
     sram_fill: Option<String>,
 
+    /// What RAM holds at power-on: a byte, noise or noise:SEED [default: 0]
+    #[arg(long, value_name = "FILL")]
+    ram_fill: Option<String>,
+
     /// Start from this snapshot, not from power-on
     #[arg(long, value_name = "FILE")]
     snapshot: Option<PathBuf>,
@@ -105,6 +109,7 @@ impl SetupArguments {
             .with_each(Setting::Mapping, &console.mapping)
             .with_each(Setting::Pads, &console.pads)
             .with_each(Setting::SramFill, &console.sram_fill)
+            .with_each(Setting::RamFill, &console.ram_fill)
             .with_each(Setting::Tmss, console.tmss.then_some("true")))
     }
 

@@ -35,11 +35,11 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         let Start { mut session, pilot, inputs } = self.run.start(&self.rom)?;
-        let cannot_trace = || format!("cannot trace {}", output::shown(&self.rom.path));
-        let probes = self.extras.probes(&mut session, &pilot).with_context(cannot_trace)?;
+        let cannot_run = || format!("cannot run {}", output::shown(&self.rom.path));
+        let probes = self.extras.probes(&mut session, &pilot).with_context(cannot_run)?;
         let csv_path = self.output.as_deref().filter(|&path| path != "-");
         self.check_destinations(csv_path, &inputs)?;
-        let mut extras = self.extras.open(&mut session).with_context(cannot_trace)?;
+        let mut extras = self.extras.open(&mut session, &inputs).with_context(cannot_run)?;
         if session.columns().len() == 1 {
             output::message("note: no profile names this game's variables; add some with --watch");
         }

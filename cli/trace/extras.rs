@@ -5,21 +5,24 @@ use std::io::{self, Write};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
+use clap::ArgGroup;
 use mdspiral_debug::code::hex_dump;
-use mdspiral_debug::{Ending, Output, Probes};
+use mdspiral_debug::{Ending, Output, Probes, Scene, View};
 use mdspiral_emu::Breakpoints;
 use mdspiral_formats::WholeFile;
 use mdspiral_game::syntax::SyntaxError;
 use mdspiral_report::Animation;
 use mdspiral_roms_test::{ObjectWriter, Screenshot, WavRecorder};
-use mdspiral_run::{Pilot, Session, parse_times};
+use mdspiral_run::{Pilot, Session, parse_times, stop_on_write};
 
 use crate::destinations::{self, Format};
-use crate::output;
+use crate::{output, views};
 
 const ROUTINES_SHOWN: usize = 25;
 
 #[derive(clap::Args)]
+#[command(group(ArgGroup::new("stops").args(["stop_at", "stop_on_write"]).multiple(true)))]
 pub(super) struct ExtraArguments {
     /// Write a row for each live object on each tick or frame
     #[arg(long, value_name = "F.csv", help_heading = "Other output")]
@@ -61,9 +64,19 @@ pub(super) struct ExtraArguments {
     #[arg(long, value_name = "WHERE", help_heading = "Debugging")]
     stop_at: Vec<String>,
 
-    /// Stop after a write to this watch, WHERE:TYPE or byte
+    /// Stop after a write to this watch, WHERE:TYPE or byte, also of vram, cram, vsram or z80
     #[arg(long, value_name = "WHAT", help_heading = "Debugging")]
     stop_on_write: Vec<String>,
+
+    /// Let those two stop only where this is true, as in "d0 == 0 && tick > 100"
+    #[arg(
+        long,
+        value_name = "CONDITION",
+        help_heading = "Debugging",
+        allow_hyphen_values = true,
+        requires = "stops"
+    )]
+    stop_if: Option<String>,
 
     /// Stop after the first tick or frame on which this is true
     #[arg(long, value_name = "CONDITION", help_heading = "Debugging", allow_hyphen_values = true)]
@@ -80,6 +93,15 @@ pub(super) struct ExtraArguments {
     /// Show this memory at the end, as in player,64
     #[arg(long, value_name = "WHERE,BYTES", help_heading = "Debugging")]
     dump: Vec<String>,
+
+    /// Show views as text at the end: palettes, plane-a, plane-b, window, sprites, vdp, z80,
+    /// objects, calls or timeline
+    #[arg(long, value_name = "VIEW", value_delimiter = ',', help_heading = "Debugging")]
+    show: Vec<View>,
+
+    /// Save every view at the end, as PNG and text files in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Debugging")]
+    views: Option<PathBuf>,
 
     /// Show which routines the 68000's cycles went to
     #[arg(long, help_heading = "Debugging")]
@@ -136,7 +158,11 @@ impl ExtraArguments {
         pilot: &Pilot,
     ) -> Result<Probes, SyntaxError> {
         let executed = self.stop_at.iter().map(|text| session.code_address(text));
-        let written = self.stop_on_write.iter().map(|text| session.place(text));
+        let executed = executed.collect::<Result<_, _>>()?;
+        let mut breakpoints = Breakpoints { executed, ..Breakpoints::default() };
+        for text in &self.stop_on_write {
+            stop_on_write(&mut breakpoints, session.place(text)?);
+        }
         let log = self.log.as_ref().map(|text| {
             parse_times(text).map_err(|cause| SyntaxError::new("time to log", text, cause))
         });
@@ -144,11 +170,8 @@ impl ExtraArguments {
             sound: self.wav.is_some(),
             pictures: self.gif.as_ref().map(|_| self.animated(session, pilot)).transpose()?,
             profile: self.routines || self.stacks.is_some(),
-            breakpoints: Breakpoints {
-                executed: executed.collect::<Result<_, _>>()?,
-                written: written.collect::<Result<_, _>>()?,
-                ..Breakpoints::default()
-            },
+            breakpoints,
+            stop_if: self.stop_if.as_ref().map(|text| session.condition(text)).transpose()?,
             stop_when: self.stop_when.as_ref().map(|text| session.condition(text)).transpose()?,
             log: log.transpose()?,
         })
@@ -170,13 +193,26 @@ impl ExtraArguments {
         times.map_err(|cause| SyntaxError::new("range to animate", text, cause))
     }
 
-    pub(super) fn open(&self, session: &mut Session) -> anyhow::Result<Extras<'_>> {
+    pub(super) fn open(
+        &self,
+        session: &mut Session,
+        inputs: &[PathBuf],
+    ) -> anyhow::Result<Extras<'_>> {
         let objects = Draft::open(&self.objects)?.map(|draft| {
             let fields = session.list_objects()?;
             session.objects()?.gaps().for_each(|it| output::message(format_args!("warning: {it}")));
             anyhow::Ok(ObjectWriter::new(draft, session.clock().name(), &fields)?)
         });
         let objects = objects.transpose()?;
+        for view in &self.show {
+            ensure!(
+                View::WITH_TEXT.contains(view),
+                "`{}` is a picture; --views saves it",
+                view.name()
+            );
+        }
+        let dumps = self.dump.iter().map(|text| session.range(text)).collect::<Result<_, _>>()?;
+        self.views.iter().try_for_each(|folder| views::check(folder, inputs))?;
         let gif =
             Draft::open(&self.gif)?.map(|draft| Animation::new(draft, session.console().region()));
         let wav = Draft::open(&self.wav)?
@@ -184,7 +220,7 @@ impl ExtraArguments {
         Ok(Extras {
             arguments: self,
             objects,
-            dumps: self.dump.iter().map(|text| session.range(text)).collect::<Result<_, _>>()?,
+            dumps,
             screenshot: Draft::open(&self.screenshot)?,
             gif: gif.transpose()?,
             wav: wav.transpose()?,
@@ -242,7 +278,13 @@ impl Extras<'_> {
         self.input.map_or(Ok(()), |draft| draft.finish_with(script().as_bytes()))?;
         let animation = self.gif.filter(|_| self.has_pictures);
         animation.map_or(Ok(()), |animation| animation.finish()?.finish())?;
-        let machine = LazyCell::new(|| ending.machine());
+        let session = LazyCell::new(|| ending.session());
+        let scene = || Scene { timeline: ending.playback.timeline(), now: &session };
+        for text in self.arguments.show.iter().filter_map(|view| view.text(&scene())) {
+            output::message(text.trim_end());
+        }
+        self.arguments.views.iter().try_for_each(|folder| views::save(folder, &scene()))?;
+        let machine = LazyCell::new(|| session.console());
         self.snapshot.map_or(Ok(()), |draft| draft.finish_with(&machine.save_snapshot()))?;
         self.sram.map_or(Ok(()), |draft| draft.finish_with(machine.sram().unwrap_or_default()))?;
         self.ram.map_or(Ok(()), |draft| draft.finish_with(machine.work_ram()))?;
@@ -271,7 +313,7 @@ impl Extras<'_> {
             output::message(format_args!("note: {note}"));
         }
         for range in &self.dumps {
-            hex_dump(&ending.machine(), range.clone()).for_each(output::message);
+            hex_dump(ending.session().console(), range.clone()).for_each(output::message);
         }
         if let Some(profile) = ending.profile.as_ref().filter(|_| *routines) {
             output::message(profile.table(ROUTINES_SHOWN).trim_end());

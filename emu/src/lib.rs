@@ -54,4 +54,4 @@ pub use picture::Picture;
 pub use region::Region;
 pub use registers::{Registers, Z80Registers};
 pub use sound::SAMPLE_RATE_HZ;
-pub use vdp::{BeamPosition, DmaKind};
+pub use vdp::{BeamPosition, DmaKind, VdpLayout};

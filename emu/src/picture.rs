@@ -12,6 +12,11 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// A picture of another size, such as a debugger's view, from its rows of pixels.
+    pub fn from_rows(width: usize, pixels: Vec<u32>) -> Self {
+        Self { width, height: pixels.len() / width, pixels }
+    }
+
     /// The width in pixels.
     pub fn width(&self) -> usize {
         self.width

@@ -165,8 +165,8 @@ impl Bus {
         if store.first_within(Chip::Vram, &self.vdp.sprite_table_range()).is_some() {
             monitor.sprite_writer_pc = pc;
         }
-        let watched = monitor.watched(chip).find_map(|range| store.first_within(chip, range));
-        if let Some(address) = watched {
+        let watched = monitor.watched(chip).filter_map(|range| store.first_within(chip, range));
+        for address in Vec::from_iter(watched) {
             self.stop_at(Hit::ChipWrite { pc, on_z80: false, chip, address });
         }
     }

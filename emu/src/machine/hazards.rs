@@ -33,6 +33,16 @@ impl Machine {
         self.bus.monitor.as_mut().map(|it| std::mem::take(&mut it.hazards)).unwrap_or_default()
     }
 
+    /// What [`Machine::take_hazards`] would take.
+    pub fn hazards(&self) -> &[Hazard] {
+        self.bus.monitor.as_ref().map_or(&[], |monitor| &monitor.hazards)
+    }
+
+    /// Whether any hazard is looked for.
+    pub fn checks_hazards(&self) -> bool {
+        self.bus.monitor.as_ref().is_some_and(|monitor| !monitor.checks.is_empty())
+    }
+
     /// A game asks which console it is on, so only a run on the other one can tell.
     fn try_with_tmss(&self) -> Option<Hazard> {
         if !self.bus.memory.cartridge.passes_tmss() {

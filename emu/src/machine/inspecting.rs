@@ -2,7 +2,7 @@
 //! the 68000, which is no earlier than its last access to them or the end of the last frame.
 
 use super::Machine;
-use crate::{BeamPosition, Chip, Dma, Z80Registers};
+use crate::{BeamPosition, Chip, Dma, VdpLayout, Z80Registers};
 
 impl Machine {
     /// A memory, in the console's byte order.
@@ -18,6 +18,16 @@ impl Machine {
     /// The VDP's registers.
     pub fn vdp_registers(&self) -> [u8; 24] {
         self.bus.vdp.register_values()
+    }
+
+    /// What those registers say about the picture and its tables.
+    pub fn vdp_layout(&self) -> VdpLayout {
+        self.bus.vdp.layout()
+    }
+
+    /// The colours in CRAM, as a [`Picture`](crate::Picture) has them.
+    pub fn colours(&self) -> [u32; 64] {
+        self.bus.vdp.colours()
     }
 
     /// The 64 or 80 entries of the sprite table. Their first halves come from the VDP's cache,

@@ -42,10 +42,8 @@ impl Machine {
         !self.observer.hits.is_empty()
     }
 
-    pub(super) fn clear_hits(&mut self) {
-        if self.has_hits() {
-            self.observer.hits.clear();
-        }
+    pub(super) fn take_hits(&mut self) -> Vec<Hit> {
+        if self.has_hits() { self.observer.hits.drain(..).collect() } else { Vec::new() }
     }
 
     /// From now on adds the instructions that run to `coverage`, or stops doing so.

@@ -200,7 +200,7 @@ impl Machine {
         };
         sections.filter(Sections::is_valid).ok_or(SnapshotError::Damaged)?.put_into(self);
         self.output = None;
-        self.clear_hits();
+        self.take_hits();
         // The new sound board has yet to learn what is being observed.
         self.change_monitor(|_| {});
         self.restart_auditor();

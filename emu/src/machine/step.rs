@@ -4,7 +4,7 @@ use super::Machine;
 use super::scheduler::Pace;
 use crate::memory::ADDRESS_MASK;
 use crate::observer::AccessLog;
-use crate::{Access, Picture};
+use crate::{Access, Hit, Picture};
 
 /// What the 68000 did in one [`Machine::step`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub struct Step {
     pub cycles: u64,
     /// Whether this finished a frame, so that the machine is where `run_frame` would have stopped.
     pub frame_ended: bool,
+    /// The breakpoints that its accesses hit. None of them stops a step.
+    pub hits: Vec<Hit>,
     accesses: AccessLog,
 }
 
@@ -71,7 +73,7 @@ impl Machine {
         if picture.is_some() || samples.is_some() {
             self.begin_output(picture.as_deref_mut(), samples.is_some());
         }
-        self.clear_hits();
+        self.take_hits();
         let (pc, start_cycles) = (self.cpu.pc & ADDRESS_MASK, self.cpu_cycles());
         let mut accesses = AccessLog::default();
         let kind = if self.is_frame_due() {
@@ -83,7 +85,9 @@ impl Machine {
         if frame_ended {
             self.finish_frame(picture, samples);
         }
-        Step { pc, kind, cycles: self.cpu_cycles() - start_cycles, frame_ended, accesses }
+        self.observer.review(pc, &accesses);
+        let (cycles, hits) = (self.cpu_cycles() - start_cycles, self.take_hits());
+        Step { pc, kind, cycles, frame_ended, hits, accesses }
     }
 
     /// Runs the subroutine at `address` up to its `rts` with interrupts masked, and returns its cycles.
@@ -116,7 +120,7 @@ impl Machine {
             } else {
                 self.bus.deadline_cycle = self.bus.deadline_cycle.min(overdue_cycle);
                 self.advance(Pace::Free);
-                self.clear_hits();
+                self.take_hits();
             }
         }
         self.cpu.set_sr(self.cpu.sr() & !INTERRUPT_MASK | caller_mask);

@@ -161,8 +161,12 @@ impl Registers {
     /// Where in VRAM the horizontal scroll of `line` is: one for the screen, for each of the first
     /// eight lines, for each cell, or for each line.
     pub(super) fn horizontal_scroll_address(&self, plane: Plane, line: usize) -> usize {
-        let line_mask = [0x00, 0x07, 0xF8, 0xFF][self.field(MODE_3, 0x03)];
-        (self.field(SCROLL_TABLE, 0x3F) << 10) + (line & line_mask) * 4 + plane as usize * 2
+        let entry = line & self.scroll_line_mask();
+        (self.field(SCROLL_TABLE, 0x3F) << 10) + entry * 4 + plane as usize * 2
+    }
+
+    pub(super) fn scroll_line_mask(&self) -> usize {
+        [0x00, 0x07, 0xF8, 0xFF][self.field(MODE_3, 0x03)]
     }
 
     pub(super) fn scrolls_by_column(&self) -> bool {

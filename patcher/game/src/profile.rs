@@ -3,6 +3,7 @@
 mod bundled;
 mod definition;
 mod objects;
+mod quirk;
 mod trace_setup;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use self::definition::Addresses;
 pub(crate) use self::definition::Definition;
 pub use self::objects::{ObjectCode, ObjectTable, ObjectsSetup};
+pub use self::quirk::Quirk;
 pub use self::trace_setup::{BootStep, Levels, TraceSetup};
 use crate::address::{Shown, WORK_RAM};
 use crate::signature::{Known, Signature};
@@ -42,6 +44,7 @@ struct Contents {
     sources: BTreeMap<String, String>,
     watches: BTreeMap<String, String>,
     conditions: BTreeMap<String, String>,
+    quirks: BTreeMap<String, Quirk>,
     units: Units,
     trace: TraceSetup,
     objects: ObjectsSetup,
@@ -156,6 +159,11 @@ impl Profile {
     /// Expressions that others can use by name, such as `finished`.
     pub fn conditions(&self) -> &BTreeMap<String, String> {
         &self.contents.conditions
+    }
+
+    /// The hazards that the game commits as it was released, by name.
+    pub fn quirks(&self) -> &BTreeMap<String, Quirk> {
+        &self.contents.quirks
     }
 
     /// What the values of its watches mean.
@@ -276,6 +284,7 @@ impl Contents {
             sources: merge(self.sources, &base.sources),
             watches: merge(self.watches, &base.watches),
             conditions: merge(self.conditions, &base.conditions),
+            quirks: merge(self.quirks, &base.quirks),
             units: self.units.or(&base.units),
             trace: self.trace.or(&base.trace),
             objects: self.objects.or(&base.objects),

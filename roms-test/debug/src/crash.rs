@@ -61,25 +61,32 @@ pub fn summarise_halt(session: &Session, halt: &Halt) -> String {
 /// Explains the state of `stopped`, which is part of the way through the timeline's latest frame.
 pub(crate) fn explain_stop(timeline: &Timeline, stopped: &Session, hit: Hit) -> Failure {
     let (now, game, machine) = (timeline.now(), stopped.game(), stopped.console());
-    let after = |verb: &str, access| {
+    let after = |deed: String| {
         let (text, place) =
             (code::instruction(game, machine, hit.pc()), code::place(game, hit.pc()));
-        format!("after `{text}` at {place} {verb} {}", code::written(access))
+        format!("after `{text}` at {place} {deed}")
     };
     let reason = match &hit {
         Hit::Execute { pc } => format!("at {}", code::place(game, *pc)),
-        Hit::Read { access, .. } => after("read", access),
-        Hit::Write { access, .. } => after("wrote", access),
-        Hit::ChipWrite { chip, address, .. } => {
-            format!("after a write to {chip} at ${address:04X}")
+        Hit::Read { access, .. } => after(format!("read {}", code::written(access))),
+        Hit::Write { access, .. } => after(format!("wrote {}", code::written(access))),
+        Hit::ChipWrite { pc, on_z80: true, address, .. } => {
+            format!("after {} wrote z80+${address:X}", code::place_of_either(game, *pc, true))
         }
-        Hit::KDebug { .. } => "at a KDebug breakpoint".to_owned(),
-        Hit::Hazard { kind, .. } => format!("at the hazard {kind}"),
+        Hit::ChipWrite { chip, address, .. } => after(format!("wrote {chip}+${address:X}")),
+        Hit::KDebug { .. } => after("asked for it through KDebug".into()),
+        Hit::Hazard { kind, .. } => after(format!("was the hazard {kind}")),
     };
-    let is_past = |session: &Session| session.console().cpu_cycles() > machine.cpu_cycles();
-    let history = History::replay(timeline, &[now.frame() - 1, now.frame()], is_past);
-    let details = history.describe(stopped, machine.registers().pc, &machine.registers());
+    let details = describe_calls(timeline, stopped, now.frame());
     Failure::new(format!("stopped in {} {reason}", now.moment()), details, Some(now.time()))
+}
+
+/// The registers and the calls of `session`, which is inside `frame` or at its end.
+pub(crate) fn describe_calls(timeline: &Timeline, session: &Session, frame: u64) -> String {
+    let machine = session.console();
+    let is_past = |other: &Session| other.console().cpu_cycles() > machine.cpu_cycles();
+    let history = History::replay(timeline, &[frame - 1, frame], is_past);
+    history.describe(session, machine.registers().pc, &machine.registers())
 }
 
 fn likely_cause(timeline: &Timeline, halt: &Halt, activity: &Activity) -> String {

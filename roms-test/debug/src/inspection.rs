@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use mdspiral_emu::{Breakpoints, Hit, Machine, Picture, Step};
+use mdspiral_emu::{Breakpoints, Hit, Picture, Step};
 use mdspiral_run::{Condition, Halt, Observers, Pilot, Playback, Row, Session, Stop};
 
 use crate::crash::{explain_halt, explain_stop};
@@ -22,6 +22,8 @@ pub struct Probes {
     pub profile: bool,
     /// Ends the run at one of these.
     pub breakpoints: Breakpoints,
+    /// Lets a breakpoint count only if this is true there.
+    pub stop_if: Option<Condition>,
     /// Ends the run with the first row on which this is true.
     pub stop_when: Option<Condition>,
     /// Hands out each instruction of these ticks or frames.
@@ -98,13 +100,13 @@ impl Ending {
         matches!(self.playback.timeline().now().halt(), Some(Halt::NoStart(_) | Halt::Stalled(0)))
     }
 
-    /// The console where it stopped or crashed, or else as the last row shows it.
-    pub fn machine(&self) -> Machine {
+    /// The session where it stopped or crashed, or else as the last row shows it.
+    pub fn session(&self) -> Session {
         let (now, timeline) = (self.playback.session(), self.playback.timeline());
         match (&self.at_breakpoint, now.row().filter(|_| self.playback.halt().is_none())) {
-            (Some(session), _) => session.console().clone(),
-            (None, Some(row)) => timeline.visit(*row.frames().end()).console().clone(),
-            (None, None) => now.console().clone(),
+            (Some(session), _) => session.clone(),
+            (None, Some(row)) => timeline.visit(*row.frames().end()),
+            (None, None) => now.clone(),
         }
     }
 
@@ -132,7 +134,10 @@ impl Inspector<'_> {
             steps: None,
         }) {
             let session = self.playback.session();
-            if let (Stop::Breakpoint(hit), None) = (stop, session.crash()) {
+            let holds = |condition| session.evaluate(condition).is_some_and(|value| value != 0);
+            if let (Stop::Breakpoint(hit), None) = (stop, session.crash())
+                && probes.stop_if.as_ref().is_none_or(holds)
+            {
                 self.at_breakpoint.get_or_insert_with(|| (session.clone(), hit));
             }
         }

@@ -7,6 +7,7 @@ use mdspiral_emu::{Machine, Step};
 use mdspiral_game::Game;
 
 use crate::calls::{Call, CallStack};
+use crate::code;
 use crate::table::aligned;
 
 /// The node for code that was already running when counting began.
@@ -128,10 +129,7 @@ impl CycleProfile {
     fn chain(&self, node: usize) -> Vec<String> {
         let name = |index: usize| match self.nodes[index].routine {
             _ if index == MAIN => MAIN_NAME.into(),
-            routine => match self.game.symbols().name_at(routine) {
-                Some(name) => name.into(),
-                None => format!("${routine:06X}"),
-            },
+            routine => code::routine_name(&self.game, routine),
         };
         std::iter::successors(Some(node), |&index| self.nodes[index].parent).map(name).collect()
     }

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use mdspiral_emu::{Step, StepKind};
-use mdspiral_run::{Observers, Row, Session, Timeline, Variable, Watch};
+use mdspiral_emu::{Breakpoints, Hit, Step, StepKind};
+use mdspiral_run::{Observers, Row, Session, Timeline, Variable, Watch, stop_on_write};
 
 use crate::code;
 use crate::table::aligned;
@@ -33,8 +33,11 @@ pub fn explain_writes<'a>(
         Some(Writes { watch, variable, before, listed: Vec::new(), unlisted: 0 })
     });
     let mut all: Vec<Writes> = in_memory.collect();
+    let mut breakpoints = Breakpoints::default();
+    all.iter().for_each(|writes| stop_on_write(&mut breakpoints, writes.variable.addresses()));
+    session.console_mut().set_breakpoints(&breakpoints);
     let mut observe = |step: &Step, session: &Session| {
-        if !step.writes().is_empty() {
+        if !step.hits.is_empty() {
             all.iter_mut().for_each(|writes| writes.follow(step, session));
         }
         ControlFlow::Continue(())
@@ -54,9 +57,10 @@ pub fn explain_writes<'a>(
 
 impl Writes<'_> {
     fn follow(&mut self, step: &Step, session: &Session) {
-        if !step.writes().iter().any(|write| code::overlaps(write, &self.variable.addresses())) {
+        let addresses = self.variable.addresses();
+        let Some(hit) = step.hits.iter().find(|hit| code::has_written(hit, &addresses)) else {
             return;
-        }
+        };
         if self.listed.len() == MAX_LISTED_WRITES {
             self.unlisted += 1;
             return;
@@ -65,7 +69,12 @@ impl Writes<'_> {
             StepKind::Interrupt(level) => format!("interrupt {level}"),
             _ => code::instruction(session.game(), session.console(), step.pc),
         };
-        let writer = [format!("${:06X}", step.pc), code::origin(session.game(), step.pc), action];
+        let writer = match hit {
+            Hit::ChipWrite { pc, on_z80: true, .. } => {
+                [format!("${pc:04X}"), "of the Z80".into(), String::new()]
+            }
+            _ => [format!("${:06X}", step.pc), code::origin(session.game(), step.pc), action],
+        };
         self.listed.push((writer, session.read(self.watch)));
     }
 

@@ -36,7 +36,7 @@ impl Boot {
         console: &dyn Console,
     ) -> Result<Self, SetupError> {
         if setup.clock == Clock::Frames {
-            setup.forbid(&[Setting::Start, Setting::Level], |setting| {
+            setup.forbid(&Setting::OF_TICKS, |setting| {
                 format!("frames count from power-on, so `{}` needs a run by ticks", setting.key())
             })?;
             return Ok(Self::default());

@@ -1,6 +1,6 @@
 //! What a session needs from an emulator.
 
-use mdspiral_emu::{Buttons, Event, Machine};
+use mdspiral_emu::{Buttons, Chip, Event, Machine, Registers};
 
 /// A Genesis that a session can be played on: ours, or another for comparison.
 pub trait Console {
@@ -33,6 +33,16 @@ pub trait Console {
     /// The game's faults and debug output since the last call. Few emulators tell them.
     fn take_events(&mut self) -> Vec<Event> {
         Vec::new()
+    }
+
+    /// The 68000's registers. Few emulators show them.
+    fn registers(&self) -> Option<Registers> {
+        None
+    }
+
+    /// A memory of the VDP or the Z80. Few emulators show them.
+    fn chip_memory(&self, _: Chip) -> Option<&[u8]> {
+        None
     }
 }
 
@@ -72,5 +82,13 @@ impl Console for Machine {
 
     fn take_events(&mut self) -> Vec<Event> {
         self.take_events()
+    }
+
+    fn registers(&self) -> Option<Registers> {
+        Some(self.registers())
+    }
+
+    fn chip_memory(&self, chip: Chip) -> Option<&[u8]> {
+        Some(self.chip_memory(chip))
     }
 }

@@ -4,16 +4,19 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use mdspiral_emu::Chip;
 use mdspiral_game::address::without_mirror;
 use mdspiral_game::expression::{Expression, Form, Formula, Term};
 use mdspiral_game::syntax::{Cause, SyntaxError, is_name, unknown};
 use mdspiral_game::{Game, NameError, Units};
 
 use crate::absence::{guard_comparisons, guard_value};
+use crate::chips::{chip_address, peek_chip};
 use crate::clock::Clock;
 use crate::condition::{Assignment, Condition};
 use crate::console::Console;
 use crate::objects::{Objects, Question, Search};
+use crate::register::Register;
 use crate::variable::{ValueType, Variable};
 use crate::watch::{COUNTS, Source, Watch, is_built_in_column};
 
@@ -124,6 +127,9 @@ impl<'a> Names<'a> {
         if variable.address < FIRST_WRITABLE_ADDRESS {
             return Err(format!("${:06X} is in the ROM, which takes a mod", variable.address));
         }
+        if variable.address != without_mirror(variable.address) {
+            return Err("the VDP's memories can be watched, but not written".into());
+        }
         let expression = guard_value(self.expression(value, &mut 0)?);
         Ok(Assignment { variable, value: Condition { text: text.trim().into(), expression } })
     }
@@ -141,6 +147,9 @@ impl<'a> Names<'a> {
         {
             let watch = self.new_watch(name, place);
             watch.map_err(|cause| format!("the profile's `{name}` is `{place}`: {cause}"))
+        } else if let Some(register) = Register::named(&key) {
+            self.console.registers().ok_or("this emulator does not show its registers")?;
+            Ok(Watch::plain(&key, Source::Register(register)))
         } else {
             count.map(|(name, it)| Watch::plain(name, it)).ok_or_else(|| self.why_unknown(name))
         }
@@ -155,8 +164,22 @@ impl<'a> Names<'a> {
         self.variable_at(&Formula::parse(place)?, value_type)
     }
 
-    /// The address that a WHERE such as `v_player+12` stands for.
+    /// The address that a WHERE such as `v_player+12` or `cram+2` stands for.
     pub(crate) fn address(&self, place: &Formula) -> Result<u32, Cause> {
+        let mut chip = None;
+        let offset = place.bind(&mut |term| {
+            let named = term.text.parse::<Chip>().ok();
+            chip = chip.or(named);
+            Ok::<_, Cause>(named.map_or(Formula::Operand(term.clone()), |_| Formula::Number(0)))
+        })?;
+        match (chip, self.bus_address(&offset)?) {
+            (None, address) => Ok(address),
+            (Some(chip), offset) if offset < chip.bytes() => Ok(chip_address(chip) + offset),
+            (Some(chip), _) => Err(format!("`{chip}` has only ${:X} bytes", chip.bytes())),
+        }
+    }
+
+    fn bus_address(&self, place: &Formula) -> Result<u32, Cause> {
         self.game().address_of(place).map(without_mirror).map_err(|error| match &error {
             NameError::Unknown { name, .. } if is_hexadecimal(name) => {
                 format!("{error}; did you mean 0x{name}?")
@@ -170,7 +193,10 @@ impl<'a> Names<'a> {
 
     /// Elsewhere are the chips' registers and empty space, which would read as zeros.
     pub(crate) fn memory(&self, addresses: Range<u32>) -> Result<Range<u32>, Cause> {
-        let is_memory = |&at: &u32| without_mirror(at) >= at && self.console.is_memory(at);
+        let is_memory = |&at: &u32| {
+            without_mirror(at) >= at && self.console.is_memory(at)
+                || peek_chip(self.console, at).is_some()
+        };
         match addresses.clone().find(|address| !is_memory(address)) {
             Some(address) => Err(format!("there is no memory at ${address:06X}")),
             None => Ok(addresses),

@@ -1,9 +1,10 @@
 //! Building the console that a setup asks for.
 
-use mdspiral_emu::{Machine, Mapping, Options, PadKind, Region};
+use mdspiral_emu::{Machine, Mapping, Options, PadKind, RamFill, Region};
 use mdspiral_game::expression::number;
 use mdspiral_game::syntax::{Cause, SyntaxError, choose};
 
+use crate::hazards;
 use crate::setup::{Blame, Setting, Setup, SetupError};
 
 const REGIONS: [(&str, Region); 6] = [
@@ -19,7 +20,8 @@ const MAPPINGS: [(&str, Mapping); 3] =
 const PADS: [(&str, PadKind); 3] =
     [("3", PadKind::ThreeButton), ("6", PadKind::SixButton), ("none", PadKind::Unplugged)];
 const TRUTHS: [(&str, bool); 2] = [("true", true), ("false", false)];
-const SETTLED_BY_SNAPSHOT: [Setting; 3] = [Setting::Region, Setting::Mapping, Setting::SramFill];
+const SETTLED_BY_SNAPSHOT: [Setting; 4] =
+    [Setting::Region, Setting::Mapping, Setting::SramFill, Setting::RamFill];
 
 pub(crate) fn machine(setup: &Setup) -> Result<Box<Machine>, SetupError> {
     let chosen_pads = setup.parse(Setting::Pads, pads)?;
@@ -40,6 +42,7 @@ pub(crate) fn machine(setup: &Setup) -> Result<Box<Machine>, SetupError> {
     if let Some(save_ram) = &setup.save_ram {
         machine.load_sram(save_ram).map_err(Blame::SaveRam.of())?;
     }
+    hazards::chosen(setup)?.inspect(|kinds| machine.check_hazards(kinds));
     Ok(machine)
 }
 
@@ -50,6 +53,7 @@ fn options(setup: &Setup, pads: [PadKind; 2]) -> Result<Options, SetupError> {
     options.mapping = setup.parse(Setting::Mapping, |name| choose("mapping", name, &MAPPINGS))?;
     options.tmss = setup.parse(Setting::Tmss, |it| choose("value", it, &TRUTHS))? == Some(true);
     options.sram_fill = setup.parse(Setting::SramFill, byte)?.unwrap_or(options.sram_fill);
+    options.ram_fill = setup.parse(Setting::RamFill, ram_fill)?.unwrap_or(options.ram_fill);
     options.pads = pads;
     options.shortcuts = setup.shortcuts;
     Ok(options)
@@ -63,4 +67,14 @@ fn pads(names: &str) -> Result<[PadKind; 2], Cause> {
 fn byte(text: &str) -> Result<u8, SyntaxError> {
     number(text)
         .ok_or_else(|| SyntaxError::new("SRAM fill", text, "expected a number from 0 to 255"))
+}
+
+fn ram_fill(text: &str) -> Result<RamFill, SyntaxError> {
+    let (word, seed) = text.split_once(':').unwrap_or((text, "1"));
+    let fill = match word.trim().eq_ignore_ascii_case("noise") {
+        true => number(seed).map(|seed| RamFill::Noise { seed }),
+        false => number(text).map(RamFill::Byte),
+    };
+    let expected = "expected a number from 0 to 255, `noise` or `noise:SEED`";
+    fill.ok_or_else(|| SyntaxError::new("RAM fill", text, expected))
 }

@@ -44,6 +44,10 @@ pub enum Setting {
     Tmss,
     /// The byte that save RAM holds before it is first written.
     SramFill,
+    /// What RAM holds at power-on: a byte, `noise` or `noise:SEED`.
+    RamFill,
+    /// The hazards to look for: `true` for all, a list such as `stack,tmss`, or `-stack` for all others.
+    Lint,
     /// A Game Genie or Action Replay code.
     Cheat,
     /// A trap such as `illegal` or `trap3`, after which the game may go on.
@@ -154,6 +158,9 @@ impl Setup {
 }
 
 impl Setting {
+    /// Those that only a run by ticks can have.
+    pub const OF_TICKS: [Self; 2] = [Self::Start, Self::Level];
+
     /// Its key in a scenario.
     pub fn key(self) -> &'static str {
         match self {
@@ -162,6 +169,8 @@ impl Setting {
             Self::Pads => "pads",
             Self::Tmss => "tmss",
             Self::SramFill => "sram_fill",
+            Self::RamFill => "ram_fill",
+            Self::Lint => "lint",
             Self::Cheat => "cheats",
             Self::Allow => "allow",
             Self::Watch => "watch",

@@ -112,6 +112,9 @@ impl Tracer {
                 let before = self.latest_row.as_ref().and_then(|row| row.get(inner));
                 return before.unwrap_or_else(|| self.read(inner, console));
             }
+            Source::Register(register) => {
+                console.registers().map_or(0, |registers| register.read(&registers)).into()
+            }
             Source::Frame => self.frame,
             Source::Tick => self.ticks,
             Source::Cycles => self.busy_cycles.saturating_sub(self.busy_cycles_before_row),

@@ -7,12 +7,13 @@ use std::ops::Range;
 use mdspiral_game::syntax::Cause;
 pub use value_type::ValueType;
 
+use crate::chips::peek_chip;
 use crate::console::Console;
 
 /// A number in the console's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable {
-    /// Its first byte; in work RAM, from $FF0000 up.
+    /// Its first byte; in work RAM, from $FF0000 up; in a chip, from its [`chip_address`](crate::chip_address).
     pub address: u32,
     /// How its bytes spell it.
     pub value_type: ValueType,
@@ -33,7 +34,8 @@ impl Variable {
 
     /// Its value now.
     pub fn read(self, console: &impl Console) -> i64 {
-        self.value_type.decode(|offset| console.peek(self.address + offset))
+        let peek = |address| peek_chip(console, address).unwrap_or_else(|| console.peek(address));
+        self.value_type.decode(|offset| peek(self.address + offset))
     }
 
     /// Gives it a value, less whatever does not fit.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use mdspiral_game::Unit;
 
 use crate::objects::{Question, Search};
+use crate::register::Register;
 use crate::variable::Variable;
 
 /// What the run itself counts.
@@ -31,6 +32,7 @@ pub struct Watch {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Memory(Variable),
+    Register(Register),
     /// The frames since power-on.
     Frame,
     /// The ticks so far.

@@ -50,6 +50,7 @@ pub(crate) struct Keys {
     pub(super) tmss: Option<Field>,
     pub(super) sram: Option<Field>,
     pub(super) sram_fill: Option<Field>,
+    pub(super) ram_fill: Option<Field>,
     pub(super) snapshot: Option<Field>,
     pub(super) allow: Vec<Field>,
 
@@ -67,6 +68,7 @@ pub(crate) struct Keys {
     pub(super) step: Vec<Spanned<StepKeys>>,
     pub(super) poke: Vec<Field>,
 
+    pub(super) lint: Option<Field>,
     pub(super) golden: Option<Field>,
     pub(super) tolerance: Table<u64>,
     #[serde(deserialize_with = "one_or_more_shots")]
@@ -189,6 +191,8 @@ impl Keys {
             (Setting::Pads, self.pads.as_slice()),
             (Setting::Tmss, self.tmss.as_slice()),
             (Setting::SramFill, self.sram_fill.as_slice()),
+            (Setting::RamFill, self.ram_fill.as_slice()),
+            (Setting::Lint, self.lint.as_slice()),
             (Setting::Cheat, &self.cheats),
             (Setting::Allow, &self.allow),
             (Setting::Column, &self.columns),

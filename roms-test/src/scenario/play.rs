@@ -1,6 +1,8 @@
 //! Playing one scenario, and explaining whatever is wrong with it.
 
-use mdspiral_debug::{Failure, explain_halt, explain_step_failure, explain_writes};
+use mdspiral_debug::{
+    Failure, explain_halt, explain_hazards, explain_step_failure, explain_writes,
+};
 use mdspiral_run::Playback;
 
 use super::pins::{Golden, MayUpdate, Pin};
@@ -48,13 +50,9 @@ impl Play {
     pub(crate) fn run(mut self) -> TestResult {
         let actual = self.play();
         let crash = self.playback.halt().map(|halt| explain_halt(self.playback.timeline(), halt));
-        let has_crashed = crash.is_some();
         self.result.failures.extend(crash);
-        if !has_crashed {
-            self.check_steps();
-        }
-        self.result.failures.extend(self.checks.failures(&self.playback));
-        self.check_golden(&actual, has_crashed);
+        self.result.failures.extend(explain_hazards(self.playback.timeline()));
+        self.check(&actual);
         let pictures = self.pictures();
         let differing_screenshots = self.check_screenshots(&pictures);
         self.update(&actual, &pictures);
@@ -72,6 +70,23 @@ impl Play {
             });
         }
         self.result
+    }
+
+    /// The earliest expectation, golden or screenshot that fails. Crashes and hazards are left out.
+    pub(super) fn first_false_check(mut self) -> Option<Failure> {
+        let actual = self.play();
+        self.check(&actual);
+        self.check_screenshots(&self.pictures());
+        self.result.failures.into_iter().min_by_key(|failure| failure.time.unwrap_or(i64::MAX))
+    }
+
+    fn check(&mut self, actual: &Trace) {
+        let has_crashed = self.playback.halt().is_some();
+        if !has_crashed {
+            self.check_steps();
+        }
+        self.result.failures.extend(self.checks.failures(&self.playback));
+        self.check_golden(actual, has_crashed);
     }
 
     /// The trace has rows only if a golden or a report needs them.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use mdspiral_debug::Failure;
 use mdspiral_game::syntax::unknown;
 use mdspiral_run::{Controls, Setup};
 
-use super::{Checks, Games, Reader, ScenarioError, ScenarioFile};
+use super::{Checks, Games, Play, Reader, ScenarioError, ScenarioFile};
 
 /// All that it takes to play what a scenario plays.
 #[derive(Clone)]
@@ -38,6 +39,16 @@ impl Recipe {
         Checks::read(&reader, &mut reader.switch_on(&setup, &controls)?, &controls)?;
         let files = [reader.inputs(), reader.pins()].concat();
         Ok(Self { rows: reader.rows(&controls)?, setup, controls, files, notes })
+    }
+
+    /// Plays a scenario, and gives its earliest failure that is no crash or hazard.
+    pub fn first_false_check(
+        path: &Path,
+        values: &[(String, String)],
+    ) -> Result<Option<Failure>, ScenarioError> {
+        let (file, games) = (ScenarioFile::read(path)?, Games::default());
+        let reader = Reader::new(&file, &games, combination(&file, values)?);
+        Ok(Play::prepare(&reader, false, &|_| false)?.first_false_check())
     }
 }
 

@@ -37,7 +37,8 @@ impl ScenarioFile {
     pub(crate) fn require_a_check(&self) -> Checked {
         let keys = &self.keys;
         let waits = keys.step.iter().any(|step| step.get_ref().until.is_some());
-        if waits || !keys.expect.is_empty() || keys.pins().next().is_some() {
+        let lints = keys.lint.iter().any(|it| !it.get_ref().0.trim().eq_ignore_ascii_case("false"));
+        if waits || lints || !keys.expect.is_empty() || keys.pins().next().is_some() {
             return Ok(());
         }
         Err(self.error(None, "it checks nothing; add an [[expect]], `golden` or `screenshot`"))

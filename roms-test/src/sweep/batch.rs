@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Mutex;
 
-use mdspiral_debug::summarise_halt;
+use mdspiral_debug::{findings_of, summarise_halt};
 use mdspiral_run::{Controls, Pilot, Session};
 use rayon::prelude::*;
 
@@ -147,7 +147,9 @@ impl Job {
     /// Once its run is over. A crash comes with a line on it.
     fn outcome(&self, session: &Session) -> (Outcome, Option<String>) {
         let crash = self.pilot.halt(session).map(|halt| summarise_halt(session, halt));
-        let has_ended_well = crash.is_none() && self.pilot.step_failure(session).is_none();
+        let has_ended_well = crash.is_none()
+            && findings_of(session).is_empty()
+            && self.pilot.step_failure(session).is_none();
         let time = self.checks.first_arrival().and_then(|time| time.try_into().ok());
         (Outcome { passed: has_ended_well && self.checks.all_held(), time }, crash)
     }

@@ -1,5 +1,6 @@
 //! From palette entries to RGB.
 
+use crate::vdp::Vdp;
 use crate::vdp::memory::{COLOURS, Memory};
 use crate::vdp::registers::Registers;
 
@@ -24,6 +25,16 @@ pub(super) struct Palette {
 impl Default for Palette {
     fn default() -> Self {
         Self { rgb: [0; _], colour_bytes: [0; _], component_mask: 0 }
+    }
+}
+
+impl Vdp {
+    pub(crate) fn colours(&self) -> [u32; COLOURS] {
+        let mut palette = Palette { component_mask: 0b111, ..Palette::default() };
+        std::array::from_fn(|index| {
+            palette.set(index as u8, self.memory.colour(index));
+            palette.rgb[index]
+        })
     }
 }
 

@@ -1,0 +1,3 @@
+pub(super) fn text(_: &mdspiral_run::Session) -> String {
+    String::new()
+}
