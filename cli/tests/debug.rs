@@ -167,8 +167,7 @@ fn a_scenario_opens_at_its_first_failure() {
 }
 
 fn serve(sandbox: &Sandbox, endpoint: &str) -> Child {
-    let mut command =
-        sandbox.command(&format!("debug game.asm --allow address-error --gdb {endpoint}"));
+    let mut command = sandbox.command(&format!("debug game.asm --gdb {endpoint}"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -195,7 +194,7 @@ fn a_port_is_on_this_machine_only() {
 
 #[test]
 fn ctrl_c_stops_a_running_game_and_a_dropped_connection_ends_the_server() {
-    let sandbox = with_game(GAME);
+    let sandbox = with_game(&GAME.replace("addq.l\t#1,(pointer).w", "nop"));
     let mut server = serve(&sandbox, "0");
     let mut stream = TcpStream::connect(address_of(&mut server)).unwrap();
     let mut exchange = |request: &[u8], reply: &[u8]| {

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use gimli::write::{
-    Address, AttributeValue, DwarfUnit, EndianVec, LineProgram, LineString, Sections,
+    Address, AttributeValue, CallFrameInstruction, CommonInformationEntry, DwarfUnit, EndianVec,
+    FrameDescriptionEntry, FrameTable, LineProgram, LineString, Sections,
 };
 use mdspiral_formats::Symbols;
 use mdspiral_game::LineMap;
@@ -151,7 +152,23 @@ fn dwarf(
     root.set(gimli::DW_AT_high_pc, AttributeValue::Udata(rom_bytes));
     let mut sections = Sections::new(EndianVec::new(gimli::BigEndian));
     dwarf.write(&mut sections)?;
+    call_frames(rom_bytes as u32).write_debug_frame(&mut sections.debug_frame)?;
     Ok(sections)
+}
+
+/// Says that the return address is on top of the stack, as it is unless a routine has pushed more.
+/// Without this GDB looks for `link a6`, which assembly code lacks, and `next` steps into calls.
+fn call_frames(rom_bytes: u32) -> FrameTable {
+    const STACK_POINTER: gimli::Register = gimli::Register(15);
+    const PROGRAM_COUNTER: gimli::Register = gimli::Register(25);
+    let encoding = gimli::Encoding { version: 1, ..ENCODING };
+    let mut rule = CommonInformationEntry::new(encoding, 2, -4, PROGRAM_COUNTER);
+    rule.add_instruction(CallFrameInstruction::Cfa(STACK_POINTER, 4));
+    rule.add_instruction(CallFrameInstruction::Offset(PROGRAM_COUNTER, -4));
+    let mut table = FrameTable::default();
+    let rule = table.add_cie(rule);
+    table.add_fde(rule, FrameDescriptionEntry::new(Address::Constant(0), rom_bytes));
+    table
 }
 
 /// Each run of bytes without a gap is a sequence.

@@ -44,8 +44,10 @@ pub fn serve(
     host: Box<dyn Host>,
     (input, output): (impl Read + Send + 'static, impl Write + 'static),
 ) -> Result<(), ProtocolError> {
-    let stub = GdbStub::builder(Link::new(input, output)).packet_buffer_size(PACKET_BYTES).build();
-    let stub = stub.expect("it allocates its own buffer");
+    // A buffer of its own would grow without end for a packet that has none.
+    let mut buffer = vec![0; PACKET_BYTES];
+    let stub = GdbStub::builder(Link::new(input, output)).with_packet_buffer(&mut buffer).build();
+    let stub = stub.expect("it has a buffer");
     match stub.run_blocking::<EventLoop>(&mut Genesis::new(debugger, elf, host)) {
         Err(error) if !error.is_connection_error() => Err(ProtocolError(error.to_string())),
         _ => Ok(()),
