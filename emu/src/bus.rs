@@ -103,7 +103,7 @@ impl Bus {
     }
 
     /// Whether an access is to a chip, and neither locks up nor can switch the cartridge's banks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_plain_port(&self, address: u32, is_write: bool) -> bool {
         let port = address & 0x1F;
         match self.device_at(address) {
@@ -192,8 +192,32 @@ impl Bus {
         Ok(())
     }
 
+    /// As [`Bus::read`], for an address that [`Bus::is_plain_port`] has passed.
+    #[inline(always)]
+    pub(crate) fn read_port(&mut self, address: u32, open_bus: u16) -> u16 {
+        let value = match address {
+            0xC0_0000.. => self.read_vdp(address & 0x1F, open_bus),
+            _ => self.read(address, open_bus),
+        };
+        value.unwrap_or(open_bus)
+    }
+
+    /// The same for [`Bus::write`].
+    #[inline(always)]
+    pub(crate) fn write_port(&mut self, address: u32, value: u16, width: Width) {
+        let _answered = match address {
+            0xC0_0000..0xC0_0008 => self.write_vdp(address & 0x1F, value),
+            _ => self.write(address, value, width),
+        };
+    }
+
+    pub(crate) fn acknowledge_interrupt(&mut self) {
+        self.vdp.acknowledge_interrupt(self.clock.now_mclk());
+        self.deadline_cycle = 0;
+    }
+
     fn read_vdp(&mut self, port: u32, open_bus: u16) -> Result<u16, LockUp> {
-        let now_mclk = self.run_z80_if_it_watches_the_vdp();
+        let now_mclk = self.run_z80_before_vdp();
         let read = self.vdp.read(port, now_mclk, open_bus);
         self.wait_for_vdp(read.done_mclk.saturating_sub(now_mclk));
         if read.locks_up { Err(LockUp) } else { Ok(read.value) }
@@ -203,7 +227,7 @@ impl Bus {
         if COUNTER_PORTS.contains(&port) {
             return Err(LockUp);
         }
-        let now_mclk = self.run_z80_if_it_watches_the_vdp();
+        let now_mclk = self.run_z80_before_vdp();
         let level_before = self.vdp.interrupt_level();
         let done_mclk = match self.monitor {
             None => self.vdp.write(port, value, now_mclk, &self.memory),
@@ -214,6 +238,7 @@ impl Bus {
             self.wait_for_vdp(done_mclk - now_mclk);
         }
         if self.vdp.take_events_moved() {
+            self.sound_link.follow_closely();
             self.interrupt_just_enabled |= self.vdp.interrupt_level() > level_before;
             self.deadline_cycle = 0;
         }

@@ -1,8 +1,8 @@
 //! The 68000: its registers, and two ways to run it.
 //!
 //! [`exact`] hands one instruction to the `m68k` crate, which is the authority on what it does and
-//! when it uses the bus. [`fast`] runs the instructions that touch only ROM and RAM from a decoded
-//! form, to the same registers, memory and cycle count.
+//! when it uses the bus. [`fast`] runs the usual instructions from a decoded form, interpreted or
+//! compiled, to the same registers, memory and cycle count.
 
 pub(crate) mod exact;
 pub(crate) mod fast;
@@ -10,12 +10,14 @@ pub(crate) mod fast;
 use mdspiral_jit::m68k::Flags;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::registers::Registers;
 
 const TRACE: u16 = 0x8000;
 const SUPERVISOR: u16 = 0x2000;
 pub(crate) const INTERRUPT_MASK: u16 = 0x0700;
 pub(crate) const STACK_POINTER: usize = 15;
+const INTERRUPT_CYCLES: u64 = 44;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Activity {
@@ -92,4 +94,11 @@ impl Cpu {
             self.jump(registers.pc);
         }
     }
+}
+
+/// An interrupt's vector comes by a 6800-style cycle, which waits for the E clock: a tenth of the 68000's.
+fn wait_for_vector(clock: &mut Clock) {
+    const E_CLOCK_CYCLES: u64 = 10;
+    const SHORTEST_WAIT_CYCLES: u64 = 5;
+    clock.cycle = clock.cycle.next_multiple_of(E_CLOCK_CYCLES) + SHORTEST_WAIT_CYCLES;
 }

@@ -11,12 +11,13 @@ mod ym2612;
 mod z80;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::registers::Z80Registers;
 use address_space::{Devices, INCIDENT_CYCLES, RAM_BYTES, Z80Bus};
-use z80::Z80;
+use z80::{Compiler, Z80};
 
 /// Stereo samples a second in the console's sound output.
 pub const SAMPLE_RATE_HZ: u32 = 44_100;
@@ -66,9 +67,9 @@ pub(crate) struct SoundBoard {
     bus_requested: bool,
     reset_held: bool,
     master_clock_hz: u32,
-    /// A setting, not state: see [`SoundBoard::set_shortcuts`].
+    /// Present if code may be compiled and waiting loops skipped. Snapshots are equal both ways.
     #[serde(skip)]
-    shortcuts: bool,
+    shortcuts: Option<Arc<Compiler>>,
     #[serde(skip)]
     watched_ram: Vec<Range<u32>>,
     /// With the addresses of their instructions, until the bus takes them.
@@ -87,7 +88,7 @@ impl SoundBoard {
             bus_requested: false,
             reset_held: false,
             master_clock_hz,
-            shortcuts,
+            shortcuts: shortcuts.then(Arc::default),
             watched_ram: Vec::new(),
             incidents: Vec::new(),
         };
@@ -95,9 +96,9 @@ impl SoundBoard {
         board
     }
 
-    /// Whether waiting loops are skipped. Snapshots leave this out, so that they are equal both ways.
-    pub(crate) fn set_shortcuts(&mut self, shortcuts: bool) {
-        self.shortcuts = shortcuts;
+    /// Takes over the state of a board that came from a snapshot.
+    pub(crate) fn restore(&mut self, saved: Self) {
+        *self = Self { shortcuts: self.shortcuts.take(), ..saved };
     }
 
     /// The reset button. RAM and the PSG keep their contents.
@@ -106,7 +107,7 @@ impl SoundBoard {
         self.set_reset(true, now_mclk);
     }
 
-    pub(crate) fn run_until(&mut self, now_mclk: u64, main: &mut dyn MainBus) {
+    pub(crate) fn run_until(&mut self, now_mclk: u64, main: &mut impl MainBus) {
         let limit = now_mclk.div_ceil(MCLK_PER_Z80_CYCLE);
         if limit <= self.synced_cycle {
             return;
@@ -126,10 +127,20 @@ impl SoundBoard {
     }
 
     /// An incident ends a run at once, so that we know its instruction.
-    fn run_z80(&mut self, limit: u64, main: &mut dyn MainBus) {
+    fn run_z80(&mut self, limit: u64, main: &mut impl MainBus) {
         loop {
             let mut bus = Z80Bus::new(&mut self.devices, main);
-            self.z80.run(&mut bus, limit, self.interrupt_end_cycle, self.shortcuts);
+            let compiled_from =
+                if self.shortcuts.is_some() { self.interrupt_end_cycle } else { limit };
+            self.z80.run(
+                &mut bus,
+                limit.min(compiled_from),
+                self.interrupt_end_cycle,
+                self.shortcuts.is_some(),
+            );
+            if let Some(compiler) = &self.shortcuts {
+                compiler.run(&mut self.z80, &mut bus, limit);
+            }
             let Some(incident) = bus.incident else { return };
             self.z80.resume_at(self.z80.cycle() - INCIDENT_CYCLES);
             self.incidents.push((self.z80.instruction_pc(), incident));
@@ -138,7 +149,7 @@ impl SoundBoard {
 
     /// Looks at the watched RAM after each instruction, which leaves the Z80's own writes fast.
     #[cold]
-    fn step_z80(&mut self, limit: u64, main: &mut dyn MainBus) {
+    fn step_z80(&mut self, limit: u64, main: &mut impl MainBus) {
         let mut old = self.devices.ram;
         while self.z80.cycle() < limit {
             self.run_z80(self.z80.cycle() + 1, main);

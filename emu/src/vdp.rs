@@ -124,6 +124,11 @@ impl Vdp {
         self.beam.next_vblank_mclk(&self.registers)
     }
 
+    /// When the 68000 must next stop for the VDP, unless it uses a port before.
+    pub(crate) fn next_event_mclk(&self) -> u64 {
+        self.next_vblank_mclk().min(self.next_interrupt_mclk())
+    }
+
     /// When the V counter next changes, at the earliest.
     pub(crate) fn line_end_mclk(&self) -> u64 {
         self.beam.line_end_mclk()

@@ -24,3 +24,4 @@
 pub mod m68k;
 #[cfg(target_arch = "x86_64")]
 mod x64;
+pub mod z80;

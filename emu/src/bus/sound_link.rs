@@ -2,7 +2,8 @@
 //!
 //! The Z80 runs behind the 68000 and catches up when the 68000 could notice: at an access to the
 //! board, and at the end of a frame. A Z80 that uses the 68000's bus delays it, so for as long as
-//! it does, it is kept within a few lines. One that watches the VDP is kept closer still.
+//! it does, it is within a few lines at every access to the VDP and every interrupt. One that watches
+//! the VDP is kept closer still.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,9 @@ pub(crate) struct SoundLink {
     caught_up_mclk: u64,
     shares_bus_until_mclk: u64,
     watches_vdp_until_mclk: u64,
+    /// While it shares the bus, it need not catch up before this unless the 68000 uses the VDP.
+    #[serde(default)]
+    left_alone_until_mclk: u64,
     /// This frame's vertical interrupt, until the Z80 has got that far.
     interrupt_mclk: Option<u64>,
 }
@@ -42,6 +46,17 @@ impl SoundLink {
 
     /// When the Z80 must next catch up, if nothing makes it do so before.
     pub(crate) fn next_catch_up_mclk(&self) -> u64 {
+        self.stale_mclk().max(self.left_alone_until_mclk)
+    }
+
+    /// Follows a change to the times of the VDP's events.
+    pub(super) fn follow_closely(&mut self) {
+        self.left_alone_until_mclk = 0;
+    }
+
+    /// From when the 68000's time lacks too many of the Z80's delays for the VDP to be shown it.
+    #[inline]
+    pub(crate) fn stale_mclk(&self) -> u64 {
         if self.shares_bus() {
             self.caught_up_mclk.saturating_add(SHARED_BUS_INTERVAL_MCLK)
         } else {
@@ -64,6 +79,7 @@ impl Bus {
             vdp: &mut self.vdp,
             latest_mclk: now_mclk,
             used_vdp: false,
+            wrote_memory: false,
         };
         if let Some(interrupt_mclk) =
             self.sound_link.interrupt_mclk.take_if(|mclk| *mclk <= now_mclk)
@@ -76,15 +92,33 @@ impl Bus {
         if window.used_vdp {
             self.sound_link.watches_vdp_until_mclk = now_mclk + SHARED_BUS_MEMORY_MCLK;
         }
+        let wrote_memory = window.wrote_memory;
         let stolen_mclk = self.sound.take_stolen_mclk();
         if stolen_mclk > 0 {
             self.sound_link.shares_bus_until_mclk = now_mclk + SHARED_BUS_MEMORY_MCLK;
             self.stall(stolen_mclk);
         }
+        if self.sound_link.shares_bus() {
+            self.plan_catch_up(now_mclk, wrote_memory);
+        }
         if !self.sound.incidents.is_empty() {
             self.report_z80_incidents();
         }
         now_mclk
+    }
+
+    /// The Z80 cannot double the 68000's time, so that can go half of the way to the VDP's next event
+    /// without passing it. That takes a few steps in place of one every few lines.
+    fn plan_catch_up(&mut self, now_mclk: u64, wrote_memory: bool) {
+        self.vdp.run_until(now_mclk);
+        let is_noticed = wrote_memory
+            || self.sound_link.watches_vdp()
+            || self.vdp.vblank_count() > self.frames_finished;
+        self.sound_link.left_alone_until_mclk =
+            if is_noticed { 0 } else { now_mclk.midpoint(self.vdp.next_event_mclk()) };
+        if self.clock.cycle_at(self.sound_link.next_catch_up_mclk()) < self.deadline_cycle {
+            self.deadline_cycle = 0;
+        }
     }
 
     #[cold]
@@ -117,10 +151,12 @@ impl Bus {
 
     /// Comes before a VDP access, and returns its time.
     #[inline]
-    pub(super) fn run_z80_if_it_watches_the_vdp(&mut self) -> u64 {
-        if self.sound_link.watches_vdp() {
-            self.run_z80();
+    pub(super) fn run_z80_before_vdp(&mut self) -> u64 {
+        let now_mclk = self.clock.now_mclk();
+        if !self.sound_link.watches_vdp() && now_mclk < self.sound_link.stale_mclk() {
+            return now_mclk;
         }
+        self.run_z80();
         self.clock.now_mclk()
     }
 
@@ -187,10 +223,26 @@ struct Z80Window<'a> {
     /// The Z80's last instruction may end after the 68000's time, which the VDP must not pass.
     latest_mclk: u64,
     used_vdp: bool,
+    wrote_memory: bool,
     vdp_unlocked: bool,
 }
 
 impl Z80Window<'_> {
+    #[inline(never)]
+    fn read_beyond_rom(&mut self, address: u32, now_mclk: u64) -> u8 {
+        const UNDRIVEN: u8 = 0xFF;
+        match vdp_port(address) {
+            Some(port) => {
+                let now_mclk = self.enter_vdp(now_mclk);
+                let read = self.vdp.read(port, now_mclk, on_both_halves(UNDRIVEN));
+                read.value.to_be_bytes()[port as usize & 1]
+            }
+            // The Z80 can write work RAM, but its reads come back empty.
+            None if is_ram(address) => UNDRIVEN,
+            None => self.memory.byte(address).unwrap_or(UNDRIVEN),
+        }
+    }
+
     /// The time at which the VDP sees an access.
     fn enter_vdp(&mut self, now_mclk: u64) -> u64 {
         self.used_vdp = true;
@@ -214,17 +266,11 @@ impl MainBus for Z80Window<'_> {
         }
     }
 
+    #[inline(always)]
     fn read(&mut self, address: u32, now_mclk: u64) -> u8 {
-        const UNDRIVEN: u8 = 0xFF;
-        match vdp_port(address) {
-            Some(port) => {
-                let now_mclk = self.enter_vdp(now_mclk);
-                let read = self.vdp.read(port, now_mclk, on_both_halves(UNDRIVEN));
-                read.value.to_be_bytes()[port as usize & 1]
-            }
-            // The Z80 can write work RAM, but its reads come back empty.
-            None if is_ram(address) => UNDRIVEN,
-            None => self.memory.byte(address).unwrap_or(UNDRIVEN),
+        match self.memory.cartridge.plain_rom(address) {
+            Some([byte]) => byte,
+            None => self.read_beyond_rom(address, now_mclk),
         }
     }
 
@@ -234,7 +280,7 @@ impl MainBus for Z80Window<'_> {
                 let now_mclk = self.enter_vdp(now_mclk);
                 self.vdp.write(port, on_both_halves(value), now_mclk, self.memory);
             }
-            _ => _ = self.memory.write_byte(address, value),
+            _ => self.wrote_memory |= self.memory.write_byte(address, value),
         }
     }
 }

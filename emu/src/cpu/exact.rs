@@ -8,7 +8,9 @@ mod port;
 use m68k::core::cpu::{CFLAG_SET, NFLAG_SET, SFLAG_SET, VFLAG_SET, XFLAG_SET};
 use m68k::{AddressBus, CpuCore, NoOpHleHandler, StepResult};
 
-use super::{Activity, Cpu, Flags, INTERRUPT_MASK, SUPERVISOR, TRACE};
+use super::{
+    Activity, Cpu, Flags, INTERRUPT_CYCLES, INTERRUPT_MASK, SUPERVISOR, TRACE, wait_for_vector,
+};
 use crate::bus::Bus;
 use crate::memory::{ADDRESS_MASK, Memory};
 use crate::observer::AccessLog;
@@ -16,7 +18,6 @@ use crate::{Event, Fault, FaultKind};
 use port::Port;
 
 const ADDRESS_ERROR_CYCLES: u64 = 50;
-const INTERRUPT_CYCLES: u64 = 44;
 /// Where the crate keeps the stack pointer that is not in use.
 const USER_STACK_SLOT: usize = 0;
 const SUPERVISOR_STACK_SLOT: usize = 4;
@@ -63,11 +64,7 @@ impl Exact {
         level: u8,
         log: Option<&mut AccessLog>,
     ) {
-        // The vector comes by a 6800-style cycle, which waits for the E clock: a tenth of the 68000's.
-        const E_CLOCK_CYCLES: u64 = 10;
-        const SHORTEST_WAIT_CYCLES: u64 = 5;
-        bus.clock.cycle += SHORTEST_WAIT_CYCLES
-            + (E_CLOCK_CYCLES - bus.clock.cycle % E_CLOCK_CYCLES) % E_CLOCK_CYCLES;
+        wait_for_vector(&mut bus.clock);
         self.step(cpu, bus, log, |core, port| {
             // What the crate goes back to if the stack is odd. It notes these only for an instruction.
             (core.dar_save, core.sr_save, core.ppc) = (core.dar, core.get_sr(), core.pc);

@@ -1,4 +1,4 @@
-//! The fast path: 68000 code in ROM, decoded once.
+//! The fast path: 68000 code, decoded once.
 //!
 //! The [table](table) turns words into [`Instruction`]s. The [handlers](handlers) run those that touch
 //! only ROM and RAM, and [`ports`] the usual accesses to chips. Code that runs often is
@@ -9,6 +9,8 @@ mod blocks;
 mod compiler;
 mod decoder;
 mod handlers;
+mod interrupt;
+mod movable;
 mod operand;
 mod operations;
 mod ports;
@@ -30,6 +32,8 @@ use crate::memory::Memory;
 use crate::observer::Observer;
 use blocks::Blocks;
 use compiler::{Compiler, Version};
+pub(crate) use interrupt::interrupt;
+use movable::Movable;
 use run::Run;
 
 /// Why the fast path stopped.
@@ -54,12 +58,13 @@ pub(crate) struct Code {
     version: Arc<Version>,
     /// Where the last deadline fell. That is as good as random, so it is no place to compile from.
     interrupted_pc: u32,
+    movable: Movable,
 }
 
 impl Code {
     pub(crate) fn new(memory: &Memory) -> Self {
         let shared = Arc::new((Blocks::new(memory), Compiler::default()));
-        Self { shared, version: Arc::default(), interrupted_pc: 0 }
+        Self { shared, version: Arc::default(), interrupted_pc: 0, movable: Movable::default() }
     }
 
     /// Runs up to the bus's deadline at most, which must lie ahead.
@@ -86,12 +91,14 @@ impl Code {
 
     /// Runs one block, or compiled code for as long as that goes on.
     #[inline(always)]
-    fn run_some(&self, run: &mut Run, budget: &mut i32) -> ControlFlow<Exit> {
+    fn run_some(&mut self, run: &mut Run, budget: &mut i32) -> ControlFlow<Exit> {
         let ((blocks, compiler), pc) = (&*self.shared, run.cpu.pc);
-        let block_at = |run: &Run| {
-            blocks.at(run.cpu.pc, &run.bus.memory).map_or(Break(Exit::HandOver), Continue)
+        let Some(mut block) = blocks.at(pc, &run.bus.memory) else {
+            return match self.movable.next(run.cpu, &run.bus.memory) {
+                Some((instruction, handler)) => run.interpret_one(instruction, handler, budget),
+                None => Break(Exit::HandOver),
+            };
         };
-        let mut block = block_at(run)?;
         if let Some(wait_loop) = block.wait_loop {
             return run.wait(block, wait_loop, budget);
         }
@@ -103,7 +110,7 @@ impl Code {
             Some(m68k::Exit::Uncompiled(pc)) => return run.arrive(pc, *budget),
             Some(m68k::Exit::Declined(pc)) => {
                 run.arrive(pc, *budget)?;
-                block = block_at(run)?;
+                block = blocks.at(pc, &run.bus.memory).map_or(Break(Exit::HandOver), Continue)?;
             }
         }
         run.interpret_block(block, budget)

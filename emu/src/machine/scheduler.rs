@@ -37,9 +37,8 @@ impl Machine {
         if bus.vdp.vblank_count() > bus.frames_finished {
             return true;
         }
-        let next_vdp_event_mclk = bus.vdp.next_vblank_mclk().min(bus.vdp.next_interrupt_mclk());
         let deadline_cycle =
-            bus.clock.cycle_at(next_vdp_event_mclk.min(bus.sound_link.next_catch_up_mclk()));
+            bus.clock.cycle_at(bus.vdp.next_event_mclk().min(bus.sound_link.next_catch_up_mclk()));
         bus.deadline_cycle = deadline_cycle.max(bus.clock.cycle + 1);
         false
     }
@@ -80,10 +79,18 @@ impl Machine {
     pub(super) fn advance(&mut self, pace: Pace) -> StepKind {
         let Self { cpu, bus, code, observer, .. } = self;
         let is_free = matches!(pace, Pace::Free);
+        let may_hurry = is_free && self.shortcuts && !observer.is_stepping;
         let level = bus.vdp.interrupt_level();
         let interrupt_deferred = std::mem::take(&mut bus.interrupt_just_enabled);
         if cpu.accepts_interrupt(level) && !interrupt_deferred {
-            self.run_exactly(Some(level), pace);
+            let is_watched = observer.watch.as_ref().is_some_and(|watch| watch.has_ranges());
+            if !may_hurry
+                || is_watched
+                || self.auditor.is_some()
+                || fast::interrupt(cpu, bus, level).is_none()
+            {
+                self.run_exactly(Some(level), pace);
+            }
             return StepKind::Interrupt(level);
         }
         if cpu.activity != Activity::Running {
@@ -91,9 +98,7 @@ impl Machine {
             bus.clock.cycle = bus.deadline_cycle;
             return StepKind::Wait;
         }
-        if is_free
-            && self.shortcuts
-            && !observer.is_stepping
+        if may_hurry
             && !interrupt_deferred
             && code.run(cpu, bus, observer) == fast::Exit::ToScheduler
         {

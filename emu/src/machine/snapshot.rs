@@ -136,15 +136,14 @@ impl<'a> Sections<'a> {
             && self.cartridge.is_valid()
     }
 
-    fn put_into(self, Machine { region, cpu, bus, shortcuts, .. }: &mut Machine) {
+    fn put_into(self, Machine { region, cpu, bus, .. }: &mut Machine) {
         *region = self.region;
         *cpu = self.m68k.into_owned();
         bus.clock = self.clock.into_owned();
         bus.memory.ram = self.work_ram.into_owned();
         bus.memory.cartridge.restore(self.cartridge.into_owned());
         bus.vdp = self.vdp.into_owned();
-        bus.sound = self.sound.into_owned();
-        bus.sound.set_shortcuts(*shortcuts);
+        bus.sound.restore(self.sound.into_owned());
         bus.io = self.io.into_owned();
         bus.sound_link = self.sound_link.into_owned();
         bus.tmss = self.tmss;

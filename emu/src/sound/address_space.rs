@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use mdspiral_jit::z80::Host;
+pub(super) use mdspiral_jit::z80::RAM_BYTES;
 use serde::{Deserialize, Serialize};
 
 use super::psg::Psg;
@@ -10,8 +12,6 @@ use super::ym2612::Ym2612;
 use super::ym2612::pacing::Pacing;
 use super::z80::{Bus, FLOATING_BUS};
 use super::{Incident, MAX_BACKLOG_MCLK, MCLK_PER_Z80_CYCLE, MainBus};
-
-pub(super) const RAM_BYTES: usize = 0x2000;
 
 // Where each device starts. RAM appears twice below the first.
 const YM2612: u16 = 0x4000;
@@ -131,16 +131,16 @@ impl Devices {
 }
 
 /// The Z80's view, for the length of one run.
-pub(super) struct Z80Bus<'a> {
+pub(super) struct Z80Bus<'a, M> {
     devices: &'a mut Devices,
-    main: &'a mut dyn MainBus,
+    main: &'a mut M,
     steady_until: u64,
     /// Once this is set, the Z80's time is `INCIDENT_CYCLES` ahead.
     pub(super) incident: Option<Incident>,
 }
 
-impl<'a> Z80Bus<'a> {
-    pub(super) fn new(devices: &'a mut Devices, main: &'a mut dyn MainBus) -> Self {
+impl<'a, M: MainBus> Z80Bus<'a, M> {
+    pub(super) fn new(devices: &'a mut Devices, main: &'a mut M) -> Self {
         Z80Bus { devices, main, steady_until: u64::MAX, incident: None }
     }
 
@@ -190,30 +190,57 @@ impl<'a> Z80Bus<'a> {
     #[inline(never)]
     fn write_main_bus(&mut self, address: u16, value: u8, cycle: u64) -> u64 {
         let cycle = self.borrow_main_bus(cycle);
+        if !self.locks_up(address, true) {
+            self.write_borrowed_bus(address, value, cycle);
+        }
+        cycle
+    }
+
+    #[inline(never)]
+    fn write_borrowed_bus(&mut self, address: u16, value: u8, cycle: u64) {
         match self.main_address(address) {
-            _ if self.locks_up(address, true) => {}
             port if PSG_PORTS.contains(&port) => {
                 self.devices.write_psg(value, cycle * MCLK_PER_Z80_CYCLE);
             }
             address => self.main.write(address, value, cycle * MCLK_PER_Z80_CYCLE),
         }
-        cycle
+    }
+
+    /// As `borrow_main_bus`, unless the wait may be too long or the access locks up.
+    #[inline(always)]
+    fn borrow_main_bus_briefly(
+        &mut self,
+        address: u16,
+        is_write: bool,
+        cycle: u64,
+        spare_cycles: u64,
+    ) -> Option<u64> {
+        let is_brief = self.devices.main_bus_free_mclk <= cycle * MCLK_PER_Z80_CYCLE
+            && spare_cycles >= Z80_WAIT_CYCLES
+            && !self.would_lock_up(address, is_write);
+        is_brief.then(|| self.borrow_main_bus(cycle))
+    }
+
+    #[inline(always)]
+    fn would_lock_up(&self, address: u16, is_write: bool) -> bool {
+        let address = self.main_address(address);
+        address >= ALWAYS_ANSWERED_END && self.main.locks_up(address, is_write)
     }
 
     /// Notes the incident, if so.
     #[inline]
     fn locks_up(&mut self, address: u16, is_write: bool) -> bool {
-        let main_address = self.main_address(address);
-        let locks_up =
-            main_address >= ALWAYS_ANSWERED_END && self.main.locks_up(main_address, is_write);
+        let locks_up = self.would_lock_up(address, is_write);
         if locks_up {
-            let address = if address < WINDOW { address.into() } else { main_address };
+            let address =
+                if address < WINDOW { address.into() } else { self.main_address(address) };
             self.incident.get_or_insert(Incident::LockUp { address });
         }
         locks_up
     }
 
     /// Returns the cycle at which the Z80 has the bus.
+    #[inline(always)]
     fn borrow_main_bus(&mut self, cycle: u64) -> u64 {
         self.steady_until = 0;
         self.devices.stolen_mclk = self.devices.stolen_mclk.saturating_add(STOLEN_MCLK);
@@ -229,7 +256,41 @@ impl<'a> Z80Bus<'a> {
     }
 }
 
-impl Bus for Z80Bus<'_> {
+/// Compiled code gets the usual accesses, which make no incident and do not wait for DMA.
+impl<M: MainBus> Host for Z80Bus<'_, M> {
+    #[inline(always)]
+    fn ram(&mut self) -> &mut [u8; RAM_BYTES] {
+        &mut self.devices.ram
+    }
+
+    #[inline(always)]
+    fn read(&mut self, address: u16, cycle: u64, spare_cycles: u64) -> Option<(u8, u64)> {
+        if address < VDP {
+            return Some((self.devices.read(address, cycle * MCLK_PER_Z80_CYCLE), 0));
+        }
+        let later = self.borrow_main_bus_briefly(address, false, cycle, spare_cycles)?;
+        Some((
+            self.main.read(self.main_address(address), later * MCLK_PER_Z80_CYCLE),
+            later - cycle,
+        ))
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8, cycle: u64, spare_cycles: u64) -> Option<u64> {
+        if address < VDP {
+            self.devices
+                .ym_pacing
+                .is_none()
+                .then(|| self.devices.write(address, value, cycle * MCLK_PER_Z80_CYCLE))?;
+            return Some(0);
+        }
+        let later = self.borrow_main_bus_briefly(address, true, cycle, spare_cycles)?;
+        self.write_borrowed_bus(address, value, later);
+        Some(later - cycle)
+    }
+}
+
+impl<M: MainBus> Bus for Z80Bus<'_, M> {
     #[inline(always)]
     fn read(&mut self, address: u16, cycle: &mut u64) -> u8 {
         if let Some(value) = self.peek(address) {

@@ -1,5 +1,6 @@
 //! The board alone, with Z80 programs in machine code.
 
+mod compiled;
 mod loops;
 mod robustness;
 mod timing;

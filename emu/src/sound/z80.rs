@@ -3,6 +3,7 @@
 mod alu;
 mod bit_page;
 mod block;
+mod compiler;
 #[cfg(test)]
 mod conformance;
 mod extended_page;
@@ -15,6 +16,7 @@ mod registers;
 use serde::{Deserialize, Serialize};
 
 use crate::registers::Z80Registers;
+pub(crate) use compiler::Compiler;
 use registers::{Index, Kind, Pair, Registers};
 
 /// What the Z80 is wired to. A slow device adds its wait states to `cycle`.
@@ -51,7 +53,7 @@ pub(super) struct Z80 {
     refresh: u8,
     cycle: u64,
     next: Next,
-    /// Where the last instruction of the last run began.
+    /// Where the last instruction that was interpreted began.
     #[serde(skip)]
     instruction_pc: u16,
 }
@@ -128,7 +130,7 @@ impl Z80 {
             } else {
                 // The line is active so rarely that it is cheapest to step then, and never look at it otherwise.
                 let limit = if interrupting { self.cycle + 1 } else { limit };
-                interpreter::run(self, bus, limit, skip_loops);
+                interpreter::run(self, bus, limit, limit, skip_loops);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The console, tested from outside with small programs of our own.
 
 mod cartridge;
+mod compiled;
 mod faults;
 mod hazards;
 mod inspecting;

@@ -3,16 +3,13 @@
 #![expect(unsafe_code)]
 
 use std::ptr;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
-use dynasmrt::mmap::ExecutableBuffer;
-
-use super::emit::{self, Emitted};
+use super::emit;
 use super::frame::{EXIT_DECLINED, EXIT_UNCOMPILED, Enter, Frame, Pointers, Site};
 use super::plan::{self, Target};
 use super::{Assumptions, Exit, Host, Instruction, WatchMasks};
-use crate::x64;
+use crate::x64::{self, CodeTable};
 
 /// A whole game takes about a tenth of this.
 const MAX_CODE_BYTES: usize = 32 << 20;
@@ -22,17 +19,8 @@ const SUPERVISOR: u32 = 0x2000;
 /// at the same time.
 pub struct Compiled {
     target: Target,
-    /// For each word of the ROM, the host address of its code or zero.
-    entries: Box<[AtomicUsize]>,
-    enter: OnceLock<Enter>,
-    units: Mutex<Vec<Unit>>,
-}
-
-/// What one call of [`Compiled::add`] has made.
-struct Unit {
-    code: ExecutableBuffer,
-    /// The code holds their address.
-    _sites: Vec<Site>,
+    /// With an entry for each word of the ROM.
+    table: CodeTable<Vec<Site>>,
 }
 
 /// A frame, and what only Rust needs beside it.
@@ -48,10 +36,8 @@ impl Compiled {
     pub fn new(rom: Arc<[u8]>, assumptions: Assumptions) -> Option<Self> {
         let target = Target::new(rom, assumptions);
         x64::is_supported().then(|| Self {
-            entries: x64::empty_table(target.code_end() as usize / 2),
+            table: CodeTable::new(target.code_end() as usize / 2, MAX_CODE_BYTES),
             target,
-            enter: OnceLock::new(),
-            units: Mutex::default(),
         })
     }
 
@@ -59,20 +45,8 @@ impl Compiled {
     /// one call are the fastest. Returns `false` if there is no memory for this, or for any more.
     pub fn add(&self, instructions: Vec<Instruction>, starts: &[u32]) -> bool {
         let steps = plan::steps(instructions, starts, &self.target);
-        let Emitted { assembler, enter, entries, sites } = emit::unit(&steps, &self.target);
-        let Some(code) = x64::make_executable(assembler) else { return false };
-        let mut units = self.units.lock().expect("nothing panics with this lock");
-        if units.iter().map(|unit| unit.code.len()).sum::<usize>() + code.len() > MAX_CODE_BYTES {
-            return false;
-        }
-        // SAFETY: the emitter has put a function of this type there (invariants 1 and 5).
-        self.enter.get_or_init(|| unsafe { std::mem::transmute(code.ptr(enter)) });
-        let origin = code.as_ptr().expose_provenance();
-        units.push(Unit { code, _sites: sites });
-        for (pc, offset) in entries {
-            self.entries[pc as usize / 2].store(origin + offset.0, Ordering::Release);
-        }
-        true
+        let (unit, sites) = emit::unit(&steps, &self.target);
+        self.table.add(unit, sites)
     }
 
     /// Runs from `pc`, unless no code starts there. An interrupt of `pending_level` is being asked for.
@@ -84,11 +58,10 @@ impl Compiled {
         pending_level: u8,
         budget: &mut i32,
     ) -> Option<Exit> {
-        let entry = self.entries.get(pc.rotate_right(1) as usize)?.load(Ordering::Acquire);
-        let enter = self.enter.get().filter(|_| entry != 0)?;
+        let (enter, entry) = self.table.get(pc.rotate_right(1) as usize)?;
         let frame = Frame {
             pointers: self.pointers_into(host),
-            entries: self.entries.as_ptr().cast(),
+            entries: self.table.as_ptr(),
             rom: self.target.rom.as_ptr(),
             interpret: interpret::<H>,
             sign_bit: i64::MIN,
@@ -98,8 +71,10 @@ impl Compiled {
             flag_bytes: [0; 3],
         };
         let mut call = Call { frame, compiled: self, host };
-        // SAFETY: the entry is from our own table, and the frame is as its code expects (invariants 2 to 5).
-        let exit = unsafe { enter((&raw mut call).cast(), entry) };
+        // SAFETY: both addresses are from our own table, whose code expects this frame (invariants 1 to 5).
+        let exit = unsafe {
+            std::mem::transmute::<*const u8, Enter>(enter)((&raw mut call).cast(), entry)
+        };
         *budget = call.frame.budget;
         Some(match exit {
             EXIT_UNCOMPILED => Exit::Uncompiled(call.frame.pc),
@@ -129,7 +104,7 @@ impl Compiled {
 
 /// # Safety
 ///
-/// `frame` is that of a `Call<H>` which nothing else is using, and `site` is in a living [`Unit`].
+/// `frame` is that of a `Call<H>` which nothing else is using, and `site` is one that its table keeps.
 unsafe extern "sysv64" fn interpret<H: Host>(frame: *mut Frame, site: *const Site) -> bool {
     // SAFETY: as the caller promises.
     let (Call { frame, compiled, host }, site) = unsafe { (&mut *frame.cast::<Call<H>>(), &*site) };

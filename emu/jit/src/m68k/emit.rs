@@ -28,18 +28,9 @@ use dynasmrt::{AssemblyOffset, DynamicLabel, DynasmApi};
 use super::frame::{COVERAGE, Site};
 use super::plan::{self, Step, Target};
 use super::{Operation, Size};
-use crate::x64::{Assembler, x64};
+use crate::x64::{Assembler, Unit, x64};
 use flags::Known;
 use routines::Routines;
-
-pub(super) struct Emitted {
-    pub(super) assembler: Assembler,
-    /// An [`Enter`](super::frame::Enter).
-    pub(super) enter: AssemblyOffset,
-    pub(super) entries: Vec<(u32, AssemblyOffset)>,
-    /// The code holds their address, so they must stay where they are.
-    pub(super) sites: Vec<Site>,
-}
 
 struct Emitter<'a> {
     code: Assembler,
@@ -64,7 +55,8 @@ enum Stub {
     Jump { pc: u32 },
 }
 
-pub(super) fn unit(steps: &[Step], target: &Target) -> Emitted {
+/// The code holds the address of the sites, so they must stay where they are.
+pub(super) fn unit(steps: &[Step], target: &Target) -> (Unit, Vec<Site>) {
     let mut code = Assembler::new(0);
     let routines = Routines::new(&mut code);
     let labelled = steps.iter().filter(|step| step.has_label);
@@ -93,18 +85,18 @@ pub(super) fn unit(steps: &[Step], target: &Target) -> Emitted {
         }
     };
     let enter = routines.emit(&mut code, &sites);
-    Emitted { assembler: code, enter, entries, sites }
+    (Unit { code, enter, entries }, sites)
 }
 
 impl<'a> Emitter<'a> {
     /// Returns its entry, if it has one.
-    fn segment(&mut self, steps: &'a [Step]) -> Option<(u32, AssemblyOffset)> {
+    fn segment(&mut self, steps: &'a [Step]) -> Option<(usize, AssemblyOffset)> {
         let pc = steps[0].instruction.pc;
         let entry = self.label_of(pc).map(|label| {
             self.pay_owed_cycles();
             self.known = Known::default();
             x64!(self.code; =>label);
-            (pc, self.code.offset())
+            (pc as usize / 2, self.code.offset())
         });
         let cycles = steps[0].cycles + steps[0].later_cycles;
         let decline = self.stub(Stub::Decline { pc, cycles });

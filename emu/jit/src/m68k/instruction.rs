@@ -24,7 +24,7 @@ pub struct Instruction {
 impl Instruction {
     /// The time of any conditional branch that is taken.
     pub const TAKEN_BRANCH_CYCLES: u8 = 10;
-    /// A jump fetches two words at its target. Only up to here can nothing come of that.
+    /// A jump fetches two words at its target. Up to here, both are in the cartridge.
     pub const LAST_PLAIN_TARGET: u32 = 0x3F_FFFC;
 
     /// Whether the next instruction in memory can follow it.

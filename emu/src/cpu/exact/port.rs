@@ -95,8 +95,7 @@ impl AddressBus for Port<'_> {
 
     fn interrupt_acknowledge(&mut self, _level: u8) -> u32 {
         const AUTOVECTOR: u32 = u32::MAX;
-        self.bus.vdp.acknowledge_interrupt(self.bus.clock.now_mclk());
-        self.bus.deadline_cycle = 0;
+        self.bus.acknowledge_interrupt();
         AUTOVECTOR
     }
 }

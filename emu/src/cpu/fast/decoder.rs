@@ -86,7 +86,9 @@ impl<'a> Decoder<'a> {
         self.opcode = self.word()?;
         table::select(&mut self)?;
         // The 68000 has fetched two words further by the time that it is done.
-        self.code.holds(self.instruction.next_pc + 2).then_some((self.instruction, self.role))
+        self.code
+            .holds(self.instruction.next_pc.wrapping_add(2))
+            .then_some((self.instruction, self.role))
     }
 
     /// Three bits of the opcode, from `lowest` up.
@@ -125,7 +127,7 @@ impl<'a> Decoder<'a> {
 
     pub(super) fn word(&mut self) -> Option<u16> {
         let word = self.code.word(self.instruction.next_pc)?;
-        self.instruction.next_pc += 2;
+        self.instruction.next_pc = self.instruction.next_pc.checked_add(2)?;
         self.spend(CYCLES_PER_WORD);
         Some(word)
     }

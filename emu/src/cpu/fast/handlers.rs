@@ -317,6 +317,10 @@ fn call(
     _: &mut i32,
 ) -> Option<Flow> {
     let target = plain_target(cpu.value(&instruction.source)?)?;
+    // The first word there is fetched before the push, which could change it.
+    if is_ram(target) && (cpu.get(Register::STACK_POINTER).wrapping_sub(target) as u16) < 8 {
+        return None;
+    }
     store::<Long>(cpu, memory, &instruction.destination, instruction.next_pc)?;
     Some(Flow::Jump(target))
 }
@@ -394,7 +398,9 @@ fn even(address: u32) -> Option<u32> {
     (address & 1 == 0).then_some(address)
 }
 
+/// The target, if nothing can come of fetching two words there.
 #[inline(always)]
 pub(super) fn plain_target(target: u32) -> Option<u32> {
-    even(target).filter(|target| target & ADDRESS_MASK <= Instruction::LAST_PLAIN_TARGET)
+    let is_in_ram = is_ram(target) && target as u16 <= u16::MAX - 3;
+    even(target).filter(|_| target & ADDRESS_MASK <= Instruction::LAST_PLAIN_TARGET || is_in_ram)
 }

@@ -95,7 +95,7 @@ fn move_to_port<Z: super::operand::Width>(
     let last_write_cycle = start_cycle + u64::from(*cycles) - (later_fetches + 1) * WORD_CYCLES;
     let mut write = |port, word, width, cycle| {
         bus.clock.cycle = cycle;
-        let _answered = bus.write(port, word, width);
+        bus.write_port(port, word, width);
     };
     match size {
         Size::Byte => {
@@ -129,7 +129,7 @@ fn read(
     let fetches = u64::from(last_fetch - pc) / 2 - 1;
     let open_bus = bus.memory.word(last_fetch)?;
     bus.clock.cycle = start_cycle + fetches * WORD_CYCLES + 2 * u64::from(from.index.is_some());
-    let first = bus.read(port, open_bus).unwrap_or(open_bus);
+    let first = bus.read_port(port, open_bus);
     *reads = if matches!(reads, PortReads::None) {
         PortReads::One(port, size)
     } else {
@@ -140,7 +140,7 @@ fn read(
         Size::Word => first.into(),
         Size::Long => {
             bus.clock.cycle += WORD_CYCLES;
-            u32::from(first) << 16 | u32::from(bus.read(port + 2, first).unwrap_or(first))
+            u32::from(first) << 16 | u32::from(bus.read_port(port + 2, first))
         }
     }))
 }

@@ -86,6 +86,18 @@ impl<'a> Run<'a> {
         Continue(())
     }
 
+    /// Runs the instruction at the program counter, unless it needs more than memory.
+    #[inline(always)]
+    pub(super) fn interpret_one(
+        &mut self,
+        instruction: &Instruction,
+        handler: Handler,
+        budget: &mut i32,
+    ) -> ControlFlow<Exit> {
+        self.step(instruction, budget, |run, budget| run.in_memory(instruction, handler, budget))
+            .map_continue(drop)
+    }
+
     /// Runs one round of a waiting loop, and skips those that would be the same.
     #[inline(always)]
     pub(super) fn wait(

@@ -80,6 +80,8 @@ impl WaitLoop {
             }
             _ => return 0,
         };
+        // A read may also make the Z80 catch up.
+        let steady_until_mclk = steady_until_mclk.min(bus.sound_link.stale_mclk());
         let steady_cycles = bus.clock.cycle_at(steady_until_mclk).saturating_sub(now_cycle);
         // The last read before the deadline is real, since it sets the VDP's time.
         let cycles = steady_cycles.min(budget.saturating_sub(round_cycles).into()) as u32;

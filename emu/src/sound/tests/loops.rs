@@ -54,7 +54,6 @@ fn assert_same_both_ways(name: &str, program: &[u8], slices_mclk: &[u64]) {
             }
         }
         let [plain, skipping] = &rigs;
-        assert_eq!(plain.board.z80, skipping.board.z80, "{name}, slice {index}");
         assert!(plain.snapshot() == skipping.snapshot(), "{name}, slice {index}");
         assert_eq!(plain.main.writes, skipping.main.writes, "{name}, slice {index}");
     }

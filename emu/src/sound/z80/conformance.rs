@@ -3,10 +3,13 @@
 use std::fs;
 use std::path::Path;
 
+use mdspiral_jit::z80::{Compiled, Host, RAM_BYTES};
 use serde::Deserialize;
 
 use super::registers::{C, Kind, Pair, Previous};
 use super::{Bus, Next, Z80};
+
+const HALT: u8 = 0x76;
 
 /// 64 KiB of RAM, and ports that follow a script.
 struct FlatBus {
@@ -46,6 +49,21 @@ impl Bus for FlatBus {
 
     fn take_steady_until(&mut self) -> u64 {
         0
+    }
+}
+
+impl Host for FlatBus {
+    fn ram(&mut self) -> &mut [u8; RAM_BYTES] {
+        self.ram.first_chunk_mut().unwrap()
+    }
+
+    fn read(&mut self, address: u16, _cycle: u64, _spare_cycles: u64) -> Option<(u8, u64)> {
+        Some((self.ram[usize::from(address)], 0))
+    }
+
+    fn write(&mut self, address: u16, value: u8, _cycle: u64, _spare_cycles: u64) -> Option<u64> {
+        self.ram[usize::from(address)] = value;
+        Some(0)
     }
 }
 
@@ -121,18 +139,45 @@ impl State {
 }
 
 impl Vector {
-    fn check(&self, bus: &mut FlatBus) -> Result<(), String> {
+    fn begin(&self, bus: &mut FlatBus) -> Z80 {
         for &(address, value) in &self.initial.ram {
             bus.ram[usize::from(address)] = value;
         }
         bus.ports = self.ports.iter().rev().copied().collect();
-        let mut cpu = self.initial.processor(0);
+        self.initial.processor(0)
+    }
+
+    /// `None` unless the instruction is where the console has RAM, and is of a kind that is compiled.
+    fn check_compiled(&self, bus: &mut FlatBus) -> Option<Result<(), String>> {
+        let (pc, next_pc) = (self.initial.pc, self.expected.pc);
+        let stops = self.expected.ram.iter().all(|&(address, _)| address != next_pc);
+        (usize::from(pc) < RAM_BYTES && stops).then_some(())?;
+        bus.ram().fill(HALT);
+        let mut cpu = self.begin(bus);
+        // A state that no instruction leaves would not be compiled from, and matters only to SCF and CCF.
+        cpu.registers.previous = Previous::default();
+        let (compiled, mut state) = (Compiled::new()?, cpu.state()?);
+        compiled.add(bus.ram(), &[pc]);
+        compiled.run(bus, &mut state, 1000);
+        cpu.set_state(&state);
+        (cpu.cycle > 0).then(|| self.compare(cpu, bus))
+    }
+
+    fn check(&self, bus: &mut FlatBus) -> Result<(), String> {
+        let mut cpu = self.begin(bus);
         cpu.run(bus, 1, 0, false);
         if matches!(cpu.next, Next::Indexed(_)) {
             cpu.run(bus, cpu.cycle + 1, 0, false);
         }
+        self.compare(cpu, bus)
+    }
+
+    fn compare(&self, mut cpu: Z80, bus: &FlatBus) -> Result<(), String> {
         (cpu.refresh, cpu.next) = (cpu.refresh & 0x7F, Next::Instruction);
-        let expected = self.expected.processor(self.cycles.len() as u64);
+        let expected = Z80 {
+            instruction_pc: cpu.instruction_pc,
+            ..self.expected.processor(self.cycles.len() as u64)
+        };
         let ram_agrees =
             self.expected.ram.iter().all(|&(address, value)| bus.peek(address) == Some(value));
         if cpu == expected && ram_agrees && bus.ports.is_empty() {
@@ -149,19 +194,22 @@ impl Vector {
 #[test]
 fn single_step_vectors() {
     let Some(folder) = mdspiral_needs::outside_folder("MDSPIRAL_Z80_VECTORS") else { return };
-    let (mut bus, mut total, mut failed) = (FlatBus::new(), 0, 0);
+    let (mut bus, mut total, mut compiled, mut failed) = (FlatBus::new(), 0, 0, 0);
     for entry in fs::read_dir(folder).unwrap() {
         let vectors: Vec<Vector> =
             serde_json::from_slice(&fs::read(entry.unwrap().path()).unwrap()).unwrap();
-        let failures: Vec<String> =
-            vectors.iter().filter_map(|vector| vector.check(&mut bus).err()).collect();
+        let mut results: Vec<_> =
+            vectors.iter().filter_map(|vector| vector.check_compiled(&mut bus)).collect();
+        compiled += results.len();
+        results.extend(vectors.iter().map(|vector| vector.check(&mut bus)));
+        let failures: Vec<String> = results.into_iter().filter_map(Result::err).collect();
         if let Some(first) = failures.first() {
             eprintln!("{} like {first}", failures.len());
         }
         total += vectors.len();
         failed += failures.len();
     }
-    eprintln!("{} of {total} vectors pass", total - failed);
+    eprintln!("{failed} failures in {total} vectors, of which {compiled} also ran compiled");
     assert!(total > 0 && failed == 0);
 }
 
@@ -170,7 +218,6 @@ fn run_cpm_program(path: &Path) -> String {
     const EXIT: u16 = 0;
     const SYSTEM_CALL: u16 = 5;
     const LOAD_ADDRESS: u16 = 0x100;
-    const HALT: u8 = 0x76;
     const RET: u8 = 0xC9;
     const PRINT_CHARACTER: u8 = 2;
 

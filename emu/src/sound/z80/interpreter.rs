@@ -26,16 +26,19 @@ pub(super) struct Interpreter<'a, W> {
     pub(super) cycle: u64,
     /// No opcode is fetched at or after this cycle.
     pub(super) limit: u64,
+    /// Nor after this one, which is no later, unless a loop is being skipped.
+    pause: u64,
 }
 
-/// Runs until `limit`, deaf to interrupts.
+/// Runs until `pause`, deaf to interrupts. A loop that is skipped may take it up to `limit`.
 #[inline(never)]
-pub(super) fn run(cpu: &mut Z80, bus: &mut impl Bus, limit: u64, skip_loops: bool) {
+pub(super) fn run(cpu: &mut Z80, bus: &mut impl Bus, pause: u64, limit: u64, skip_loops: bool) {
     // On the stack, the registers are at fixed addresses. Behind a pointer, the compiler works out an address for
     // each of them before the loop, and runs out of places to keep them.
     let (mut local, mut watch) = (cpu.clone(), LoopWatch::default());
     let mut interpreter =
         Interpreter::new(&mut local, bus, limit, skip_loops.then_some(&mut watch));
+    interpreter.pause = pause.min(limit);
     cpu.next = interpreter.run(cpu.next, &mut cpu.instruction_pc);
     (cpu.pc, cpu.refresh, cpu.cycle) = (interpreter.pc, interpreter.refresh, interpreter.cycle);
     cpu.registers = local.registers;
@@ -53,23 +56,32 @@ impl<'a, W: Bus> Interpreter<'a, W> {
     #[inline(always)]
     fn new(cpu: &'a mut Z80, bus: &'a mut W, limit: u64, watch: Option<&'a mut LoopWatch>) -> Self {
         let Z80 { pc, refresh, cycle, .. } = *cpu;
-        Interpreter { registers: &mut cpu.registers, bus, watch, pc, refresh, cycle, limit }
+        Interpreter {
+            registers: &mut cpu.registers,
+            bus,
+            watch,
+            pc,
+            refresh,
+            cycle,
+            limit,
+            pause: limit,
+        }
     }
 
     /// Lends a copy to a function that is not inlined. Lending `self` would force it into memory for good.
     #[inline(always)]
     pub(super) fn out_of_line(&mut self, work: impl FnOnce(&mut Interpreter<'_, W>)) {
-        let Self { pc, refresh, cycle, limit, .. } = *self;
+        let Self { pc, refresh, cycle, limit, pause, .. } = *self;
         let (registers, bus, watch) =
             (&mut *self.registers, &mut *self.bus, self.watch.as_deref_mut());
-        let mut copy = Interpreter { registers, bus, watch, pc, refresh, cycle, limit };
+        let mut copy = Interpreter { registers, bus, watch, pc, refresh, cycle, limit, pause };
         work(&mut copy);
         (self.pc, self.refresh, self.cycle) = (copy.pc, copy.refresh, copy.cycle);
     }
 
     #[inline(always)]
     fn run(&mut self, mut next: Next, instruction_pc: &mut u16) -> Next {
-        while self.cycle < self.limit {
+        while self.cycle < self.pause {
             next = match next {
                 Next::Instruction => self.run_unprefixed(instruction_pc),
                 Next::Indexed(index) => self.dispatch(index.pair()),
@@ -85,7 +97,7 @@ impl<'a, W: Bus> Interpreter<'a, W> {
         loop {
             *instruction_pc = self.pc;
             let next = self.dispatch(Pair::HL);
-            if next != Next::Instruction || self.cycle >= self.limit {
+            if next != Next::Instruction || self.cycle >= self.pause {
                 return next;
             }
         }

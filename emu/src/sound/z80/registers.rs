@@ -31,6 +31,7 @@ pub(super) const F: Byte = Pair::AF.low();
 pub(super) const B: Byte = Pair::BC.high();
 pub(super) const C: Byte = Pair::BC.low();
 pub(super) const L: Byte = Pair::HL.low();
+const NUMBERED: [Byte; 8] = [B, C, Pair::DE.high(), Pair::DE.low(), Pair::HL.high(), L, F, A];
 
 impl Pair {
     const fn high(self) -> Byte {
@@ -153,6 +154,22 @@ impl Registers {
     pub(super) fn swap_with_shadow(&mut self, pair: Pair) {
         for (bytes, shadows) in self.bytes.iter_mut().zip(&mut self.shadows) {
             mem::swap(&mut bytes[pair as usize], &mut shadows[pair as usize]);
+        }
+    }
+
+    /// Both sets of byte registers, in the order in which opcodes number them.
+    #[inline(always)]
+    pub(super) fn numbered(&self) -> [[u8; 8]; 2] {
+        [&self.bytes, &self.shadows]
+            .map(|set| NUMBERED.map(|Byte(half, pair)| set[half][pair as usize]))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_numbered(&mut self, values: [[u8; 8]; 2]) {
+        for (set, values) in [&mut self.bytes, &mut self.shadows].into_iter().zip(values) {
+            for (Byte(half, pair), value) in NUMBERED.into_iter().zip(values) {
+                set[half][pair as usize] = value;
+            }
         }
     }
 

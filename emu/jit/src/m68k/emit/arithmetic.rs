@@ -1,12 +1,12 @@
 //! Sums, logic, products and single bits.
 
 use super::Emitter;
-use super::operands::{RAX, RCX, Value, register_of, sized};
+use super::operands::{Value, register_of, sized};
 use crate::m68k::Operation::*;
 use crate::m68k::frame::SIGN_BIT;
 use crate::m68k::plan::NZ;
 use crate::m68k::{Instruction, Size};
-use crate::x64::x64;
+use crate::x64::{RAX, RCX, x64};
 
 impl Emitter<'_> {
     pub(super) fn logic(&mut self) {

@@ -3,12 +3,12 @@
 use dynasmrt::DynamicLabel;
 
 use super::flags::Known;
-use super::operands::{RCX, RDX, Ram, Value, register_of};
+use super::operands::{Ram, Value, register_of};
 use super::{Emitter, Stub};
 use crate::m68k::Operation::*;
 use crate::m68k::frame::{ENTRIES, LOWEST_QUIET_SYSTEM, PC, SYSTEM};
 use crate::m68k::{Condition, Operand, Size};
-use crate::x64::x64;
+use crate::x64::{RCX, RDX, x64};
 
 const SUPERVISOR: i16 = 0x2000;
 /// Trace, supervisor and the interrupt mask.

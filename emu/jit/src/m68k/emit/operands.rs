@@ -6,11 +6,7 @@ use super::{Emitter, Stub};
 use crate::m68k::frame::{ROM, WATCHED};
 use crate::m68k::plan::{ADDRESS_MASK, Fixed, RAM_START};
 use crate::m68k::{Address, Operand, RAM_BYTES, Register, Size};
-use crate::x64::x64;
-
-pub(super) const RAX: u8 = 0;
-pub(super) const RCX: u8 = 1;
-pub(super) const RDX: u8 = 2;
+use crate::x64::{RAX, RCX, RDX, x64};
 
 /// The 68000's registers that live in host registers.
 pub(super) const PINNED: [(Register, u8); 7] = [

@@ -1,12 +1,12 @@
 //! Shifts and rotations of a data register.
 
 use super::Emitter;
-use super::operands::{RAX, RCX, Value, sized};
+use super::operands::{Value, sized};
 use crate::m68k::Operation::*;
 use crate::m68k::frame::OVERFLOW;
 use crate::m68k::plan::{VC, X};
 use crate::m68k::{Instruction, Size};
-use crate::x64::x64;
+use crate::x64::{RAX, RCX, x64};
 
 impl Emitter<'_> {
     pub(super) fn shift(&mut self) {

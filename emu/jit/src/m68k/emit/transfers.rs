@@ -1,8 +1,9 @@
 //! The instructions that move data.
 
 use super::Emitter;
-use super::operands::{RCX, RDX, Ram, Value, pinned, register_of};
+use super::operands::{Ram, Value, pinned, register_of};
 use crate::m68k::{Address, Operand, Register, Size};
+use crate::x64::{RCX, RDX};
 
 impl Emitter<'_> {
     pub(super) fn move_(&mut self) {
