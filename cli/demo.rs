@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use mdspiral_explore::DemoHunt;
 use mdspiral_report::Demo;
 
 use crate::{Verdict, destinations, output};
@@ -18,12 +19,14 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub(crate) fn run(self) -> anyhow::Result<Verdict> {
         output::create_folder(&self.out)?;
-        let demo = Demo::run();
-        let files = demo.files();
+        let explored = DemoHunt::run()?;
+        let demo = Demo::run(explored.hunt());
+        let files = [demo.files(), explored.files().into()].concat();
         self.refuse_to_replace_others(&files)?;
         for (name, contents) in &files {
             output::write_whole(&self.out.join(name), contents)?;
         }
+        explored.write_results(&self.out)?;
         output::print(&demo)?;
         output::message(format_args!(
             "\nOpen {} in a browser. The ROMs and the traces are beside it.",

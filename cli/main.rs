@@ -13,6 +13,7 @@ mod destinations;
 mod diff;
 mod disasm;
 mod diverge;
+mod explore;
 mod info;
 mod interrupt;
 mod lint;
@@ -52,6 +53,7 @@ enum Command {
     Diff(diff::Arguments),
     Disasm(disasm::Arguments),
     Diverge(Box<diverge::Arguments>),
+    Explore(Box<explore::Arguments>),
     Info(info::Arguments),
     Lint(Box<lint::Arguments>),
     Mods(mods::Arguments),
@@ -77,7 +79,7 @@ impl Verdict {
 }
 
 impl Command {
-    fn run(self) -> anyhow::Result<Verdict> {
+    fn run(self, interrupt: &interrupt::Interrupt) -> anyhow::Result<Verdict> {
         match self {
             Self::Apply(command) => command.run(),
             Self::Asm(command) => command.run(),
@@ -89,6 +91,7 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Disasm(command) => command.run(),
             Self::Diverge(command) => command.run(),
+            Self::Explore(command) => command.run(interrupt),
             Self::Info(command) => command.run(),
             Self::Lint(command) => command.run(),
             Self::Mods(command) => command.run(),
@@ -117,7 +120,7 @@ fn run() -> anyhow::Result<Verdict> {
     // Windows' shells leave patterns such as `part-*.json` to the program.
     let command = Arguments::parse_from(wild::args_os()).command;
     let interrupt = interrupt::Interrupt::watch()?;
-    let verdict = command.run();
+    let verdict = command.run(&interrupt);
     interrupt.obey();
     verdict
 }

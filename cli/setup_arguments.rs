@@ -88,6 +88,15 @@ impl SetupArguments {
         watches.chain([sram, snapshot].into_iter().filter_map(Option::as_deref))
     }
 
+    /// The files that the console starts from, each with its key in a scenario.
+    pub(crate) fn state_files(&self) -> [(&'static str, &Option<PathBuf>); 2] {
+        [("sram", &self.console.sram), ("snapshot", &self.console.snapshot)]
+    }
+
+    pub(crate) fn names_tick_counter(&self) -> bool {
+        self.tick.is_some()
+    }
+
     /// Adds these flags to a setup. Where both say something, the flags win.
     pub(crate) fn over(&self, mut base: Setup) -> anyhow::Result<Setup> {
         let (console, columns) = (&self.console, self.columns()?);

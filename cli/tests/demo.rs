@@ -6,7 +6,7 @@ fn the_demo_passes_and_its_files_are_what_the_commands_give() {
     let run = sandbox.succeeds("demo");
     assert_eq!(
         run.stdout.lines().filter(|line| line.ends_with(" ok")).count(),
-        6,
+        7,
         "{}",
         run.stdout
     );
@@ -22,6 +22,9 @@ fn the_demo_passes_and_its_files_are_what_the_commands_give() {
         .succeeds("trace mine.bin --ticks 140 --input \"1-50:Right 51-60:A 64-140:A\" -o mine.csv");
     sandbox.succeeds("compare demo/spiral.csv mine.csv");
     sandbox.fails_check("compare demo/direct.csv mine.csv");
+
+    sandbox.succeeds("test demo/explored/goal.toml");
+    assert_contains(&sandbox.fails_check("test demo/explored/finding-1.toml").stdout, "bonus.asm");
 }
 
 #[test]

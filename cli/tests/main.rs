@@ -12,6 +12,7 @@ mod debug;
 mod demo;
 mod destinations;
 mod elf;
+mod explore;
 mod info;
 mod lint;
 mod mods;

@@ -35,7 +35,8 @@ impl Workers {
         pool.map(Self).map_err(std::io::Error::other)
     }
 
-    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    /// Runs `work`, whose parallel iterators use these threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.0.install(work)
     }
 
@@ -66,6 +67,16 @@ impl Workers {
 }
 
 impl Shard {
+    /// Which part it is, from 1.
+    pub fn number(self) -> u32 {
+        self.number.get()
+    }
+
+    /// How many parts there are.
+    pub fn count(self) -> u32 {
+        self.count.get()
+    }
+
     /// This shard's part of `0..total`, in one piece, so that neighbours stay together.
     pub(crate) fn part_of(self, total: u64) -> Range<u64> {
         let edge = |number: u32| total * u64::from(number) / u64::from(self.count.get());
@@ -73,7 +84,7 @@ impl Shard {
     }
 
     /// Whether this shard gets an item when they are dealt out in turn.
-    pub(crate) fn is_dealt(self, index: usize) -> bool {
+    pub fn is_dealt(self, index: usize) -> bool {
         index % self.count.get() as usize + 1 == self.number.get() as usize
     }
 }

@@ -23,8 +23,8 @@ pub use findings::Findings;
 pub use game::{Game, NameError, SettledCheat, StaleSymbols, how_to_supply};
 pub use line_map::LineMap;
 pub use profile::{
-    BootStep, Disassembly, Levels, ObjectCode, ObjectTable, ObjectsSetup, Profile, ProfileError,
-    Quirk, SoundDriver, TraceSetup, known_rom,
+    BootStep, Disassembly, Hints, Levels, ObjectCode, ObjectTable, ObjectsSetup, Profile,
+    ProfileError, Quirk, SoundDriver, TraceSetup, known_rom,
 };
 pub use record::{InstalledMod, SourceLine, damaged_mod};
 pub use save_window::save_window;

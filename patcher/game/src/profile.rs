@@ -2,6 +2,7 @@
 
 mod bundled;
 mod definition;
+mod hints;
 mod objects;
 mod quirk;
 mod trace_setup;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 
 use self::definition::Addresses;
 pub(crate) use self::definition::Definition;
+pub use self::hints::Hints;
 pub use self::objects::{ObjectCode, ObjectTable, ObjectsSetup};
 pub use self::quirk::Quirk;
 pub use self::trace_setup::{BootStep, Levels, TraceSetup};
@@ -47,6 +49,7 @@ struct Contents {
     quirks: BTreeMap<String, Quirk>,
     units: Units,
     trace: TraceSetup,
+    explore: Hints,
     objects: ObjectsSetup,
     disassembly: Option<Disassembly>,
     sound_driver: Option<SoundDriver>,
@@ -181,6 +184,11 @@ impl Profile {
         &self.contents.trace
     }
 
+    /// What the explorer should look at.
+    pub fn hints(&self) -> &Hints {
+        &self.contents.explore
+    }
+
     /// Where the game keeps its objects.
     pub fn objects(&self) -> &ObjectsSetup {
         &self.contents.objects
@@ -287,6 +295,7 @@ impl Contents {
             quirks: merge(self.quirks, &base.quirks),
             units: self.units.or(&base.units),
             trace: self.trace.or(&base.trace),
+            explore: self.explore.or(&base.explore),
             objects: self.objects.or(&base.objects),
             disassembly: self.disassembly.or_else(|| base.disassembly.clone()),
             ..self

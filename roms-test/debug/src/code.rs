@@ -78,7 +78,8 @@ pub(crate) fn written(write: &Access) -> String {
     format!("${:06X}=${:02$X}", write.address, write.value, usize::from(write.bytes) * 2)
 }
 
-pub(crate) fn overlaps(write: &Access, bytes: &Range<u32>) -> bool {
+/// Whether an access touches any of these bytes.
+pub fn overlaps(write: &Access, bytes: &Range<u32>) -> bool {
     write.address < bytes.end && bytes.start < write.address + u32::from(write.bytes)
 }
 

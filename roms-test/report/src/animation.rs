@@ -42,9 +42,15 @@ impl<W: Write> Animation<W> {
 
     /// Adds the console's next frame.
     pub fn push(&mut self, picture: impl Into<Screenshot>) -> io::Result<()> {
+        self.hold(picture, 1)
+    }
+
+    /// Adds a picture that stays for so many of the console's frames.
+    pub fn hold(&mut self, picture: impl Into<Screenshot>, frames: u8) -> io::Result<()> {
         let steps_by = |frames: u64| (frames as f64 * self.steps_per_frame).round();
-        let steps = (steps_by(self.frames + 1) - steps_by(self.frames)) as u16;
-        self.frames += 1;
+        let frames = u64::from(frames);
+        let steps = (steps_by(self.frames + frames) - steps_by(self.frames)) as u16;
+        self.frames += frames;
         if steps == 0 {
             return Ok(());
         }

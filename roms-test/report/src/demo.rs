@@ -25,6 +25,17 @@ pub struct Demo {
     attacks: Attacks,
     walk: Walk,
     heights: Heights,
+    hunt: Hunt,
+}
+
+/// What the explorer has made of an act of `arena` in which a mod has planted a bug.
+pub struct Hunt {
+    /// The path of the explorer's own page, from the demo's.
+    pub page: String,
+    /// Whether it won the act.
+    pub has_won: bool,
+    /// The summary of its finding, and a GIF file of it.
+    pub finding: Option<(String, Vec<u8>)>,
 }
 
 /// One line of the results.
@@ -44,8 +55,8 @@ impl Demo {
     pub const TITLE: &str = "Patch it, run it, check the trace";
 
     /// Builds, patches, runs and checks everything.
-    pub fn run() -> Self {
-        Self { attacks: Attacks::run(), walk: Walk::run(), heights: Heights::measure() }
+    pub fn run(hunt: Hunt) -> Self {
+        Self { attacks: Attacks::run(), walk: Walk::run(), heights: Heights::measure(), hunt }
     }
 
     /// Whether every run agrees with its model.
@@ -69,7 +80,22 @@ impl Demo {
 
     fn checks(&self) -> impl Iterator<Item = Check> {
         let attacks = self.attacks.runs.iter().map(attacks::Run::check);
-        attacks.chain([self.walk.check(), self.heights.check()])
+        attacks.chain([self.walk.check(), self.heights.check(), self.hunt.check()])
+    }
+}
+
+impl Hunt {
+    fn check(&self) -> Check {
+        Check {
+            game: "arena",
+            subject: "explore".into(),
+            outcome: if self.has_won { "won the act" } else { "did not win the act" }.into(),
+            agreement: format!(
+                "{} the planted bug",
+                if self.finding.is_some() { "found" } else { "missed" }
+            ),
+            has_passed: self.has_won && self.finding.is_some(),
+        }
     }
 }
 

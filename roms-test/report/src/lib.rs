@@ -13,7 +13,7 @@ mod sweep_page;
 mod test_page;
 
 pub use animation::Animation;
-pub use demo::Demo;
+pub use demo::{Demo, Hunt};
 pub use junit::junit;
 pub use page::{Cell, Page, Table};
 pub use plot::{Backdrop, Plot};

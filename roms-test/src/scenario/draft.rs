@@ -42,8 +42,14 @@ impl Draft {
     /// What is no file is the name of something bundled, and stays as it is.
     #[must_use]
     pub fn path(self, key: &str, path: &Path) -> Self {
+        if path.exists() { self.file(key, path) } else { self.key(key, &*path.to_string_lossy()) }
+    }
+
+    /// As [`Self::path`], for what is known to be a file, although it may not be on this machine.
+    #[must_use]
+    pub fn file(self, key: &str, path: &Path) -> Self {
         // Only folders are resolved: a ROM that is a link may lead elsewhere on another machine.
-        let relative = path.file_name().filter(|_| path.exists()).map(|name| {
+        let relative = path.file_name().map(|name| {
             let [to, from] = [path.parent().unwrap_or(path), &self.folder].map(file_identity);
             pathdiff::diff_paths(&to, from).unwrap_or(to).join(name)
         });

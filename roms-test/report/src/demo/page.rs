@@ -1,9 +1,9 @@
 //! The demo's page.
 
-use super::Demo;
 use super::attacks::{self, Attacks};
 use super::heights::{self, Heights};
 use super::walk::{self, Walk};
+use super::{Demo, Hunt};
 use crate::page::{Cell, Page, Table};
 use crate::plot::{Backdrop, Plot};
 use mdspiral_roms_test::scenario::Status;
@@ -13,7 +13,8 @@ pub(super) fn html(demo: &Demo) -> String {
         "Three homing attacks were assembled, patched into a Genesis cartridge and played on an \
          emulated console. Every position and velocity was then held against a separate model.",
     );
-    let page = show_attacks(page, &demo.attacks).heading("Checks").table(results(demo));
+    let page = show_hunt(show_attacks(page, &demo.attacks), &demo.hunt);
+    let page = page.heading("Checks").table(results(demo));
     let page = show_heights(show_walk(page, &demo.walk), &demo.heights);
     show_next_steps(page).html()
 }
@@ -54,6 +55,17 @@ fn show_attacks(page: Page, attacks: &Attacks) -> Page {
         ))
         .path(&path)
         .charts(&velocities.columns(&["x_vel", "y_vel"]))
+}
+
+fn show_hunt(page: Page, hunt: &Hunt) -> Page {
+    let page = page.heading("The explorer finds a bug").paragraph(
+        "The mod `bonus.asm` gives points for each kind of enemy, and has a bug. With no script, \
+         `mdspiral explore bonus.bin --level act -o explored` plays the act until it has won it, \
+         and writes each fault on the way as a failing scenario.",
+    );
+    let mut link = Table::new(["Its own page, with the map and the winning run"]);
+    link.push([Cell::code(&hunt.page).linked_to_file(&hunt.page)]);
+    hunt.finding.iter().fold(page, |page, (summary, gif)| page.animation(gif, summary)).table(link)
 }
 
 fn show_walk(page: Page, walk: &Walk) -> Page {
