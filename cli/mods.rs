@@ -91,7 +91,7 @@ impl Arguments {
 fn describe(of: &Mod) -> String {
     let settings = of.settings().iter().map(|setting| {
         let assignment = format!("{}={}", setting.name(), setting.value());
-        format!("  {assignment:15} {:14} {}", setting.allowed(), setting.description())
+        format!("  {assignment:15} {:14} {}", setting.allowed().to_string(), setting.description())
     });
     let lines = std::iter::once(format!("{}  {}", of.name(), of.summary())).chain(settings);
     lines.map(|line| line.trim_end().to_owned() + "\n").collect()

@@ -52,6 +52,12 @@ impl Buttons {
         self.0 & buttons.0 == buttons.0
     }
 
+    /// These, less any of `buttons`.
+    #[must_use]
+    pub const fn without(self, buttons: Self) -> Self {
+        Self(self.0 & !buttons.0)
+    }
+
     /// From bit 0: Up, Down, Left, Right, B, C, A, Start, Z, Y, X, Mode.
     pub const fn bits(self) -> u16 {
         self.0

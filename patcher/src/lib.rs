@@ -20,4 +20,4 @@ mod mods;
 mod registers;
 
 pub use link::{Change, LinkError, Patched, RamUse, link, link_with_cheats, ram_used_by};
-pub use mods::{Export, Mod, ModError, ModInput, Setting, SourceFile};
+pub use mods::{Allowed, Export, Mod, ModError, ModInput, Setting, SourceFile};

@@ -17,10 +17,10 @@ use mdspiral_game::record::SourceLine;
 
 pub(crate) use self::declarations::{Declarations, Placement, Variable};
 use self::directives::Directives;
-pub use self::export::{Export, SourceFile};
-pub use self::files::ModInput;
+pub use self::export::Export;
 use self::files::{ModFiles, Origin};
-pub use self::setting::Setting;
+pub use self::files::{ModInput, SourceFile};
+pub use self::setting::{Allowed, Setting};
 
 /// A mod that is ready to be linked.
 #[derive(Clone, Debug)]
@@ -120,7 +120,12 @@ impl Mod {
 
     /// Takes source that includes no files of its own.
     pub fn from_source(name: &str, text: &str) -> Result<Self, ModError> {
-        Self::new(format!("{name}.asm").into(), Origin::Text(text.to_owned()))
+        Self::from_sources(name, &[SourceFile { name: format!("{name}.asm"), text: text.into() }])
+    }
+
+    /// Takes `NAME.asm` and the files that it includes.
+    pub fn from_sources(name: &str, files: &[SourceFile]) -> Result<Self, ModError> {
+        Self::new(format!("{name}.asm").into(), Origin::Text(files.into()))
     }
 
     /// Runs the source once without a game, to learn what it declares. Errors outside those

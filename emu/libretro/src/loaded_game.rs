@@ -233,12 +233,11 @@ impl LoadedGame {
 
 /// Those of the held buttons that this kind of pad has. A script with others would change the pad.
 fn buttons_on(pad: PadKind, held: Buttons) -> Buttons {
-    let exists = |button: &Buttons| match pad {
-        PadKind::SixButton => true,
-        PadKind::ThreeButton => !SIX_BUTTON_PAD_ONLY.contains(button),
-        _ => false,
-    };
-    crate::recording::only(held, exists)
+    match pad {
+        PadKind::SixButton => held,
+        PadKind::ThreeButton => SIX_BUTTON_PAD_ONLY.into_iter().fold(held, Buttons::without),
+        _ => Buttons::NONE,
+    }
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@
 mod files;
 mod ticks;
 
-use mdspiral_emu::{Buttons, Machine, PadKind, Region};
-use mdspiral_run::{Input, PadScript};
+use mdspiral_emu::{Machine, PadKind, Region};
+use mdspiral_run::Input;
 
 /// A hash of all input up to some frame, by which a saved state is known to lie on the recording.
 pub(crate) type Fingerprint = u32;
@@ -111,19 +111,4 @@ impl Recording {
     fn pads(&self) -> [PadKind; 2] {
         self.played().last().map(|step| step.pads).unwrap_or_default()
     }
-}
-
-/// The script that has one input for each tick or frame.
-fn script_of<'a>(inputs: impl Iterator<Item = &'a Input> + Clone) -> PadScript {
-    let mut script = PadScript::from_buttons(inputs.clone().map(|input| input.buttons));
-    (1..).zip(inputs).filter(|(_, input)| input.reset).for_each(|(time, _)| script.add_reset(time));
-    script
-}
-
-/// Those of the held buttons that pass a test.
-pub(crate) fn only(held: Buttons, keep: impl Fn(&Buttons) -> bool) -> Buttons {
-    let buttons = Buttons::NAMED.into_iter().map(|(_, button)| button);
-    buttons
-        .filter(|button| held.contains(*button) && keep(button))
-        .fold(Buttons::NONE, |kept, button| kept | button)
 }

@@ -69,6 +69,11 @@ impl Diagnostic {
     pub fn place(&self) -> Option<&Place> {
         self.excerpt.as_ref().map(|excerpt| &excerpt.place)
     }
+
+    /// That line's text before, at and after the fault.
+    pub fn line_parts(&self) -> Option<&[String; 3]> {
+        self.excerpt.as_ref().map(|excerpt| &excerpt.parts)
+    }
 }
 
 impl fmt::Display for Diagnostic {

@@ -10,23 +10,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::line::{Line, is_local};
 use super::files::Origin;
-use super::{Declarations, Mod, ModError, Placement, bundled};
+use super::{Declarations, Mod, ModError, Placement, SourceFile, bundled};
 use crate::registers;
 use mdspiral_game::syntax;
 use mdspiral_game::{Disassembly, Profile};
 
 /// Each bundled mod has this much of the free RAM to itself, so that they can be combined.
 const RAM_SHARE_BYTES: usize = 16;
-
-/// A text file that belongs to a mod.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SourceFile {
-    /// Its name, without a folder.
-    pub name: String,
-    /// Its contents.
-    pub text: String,
-}
 
 /// A mod in the form for a disassembly.
 #[derive(Clone, Debug)]

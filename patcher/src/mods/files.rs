@@ -15,6 +15,15 @@ const PROFILE_FOLDER: &str = "profile";
 /// `include "mdspiral/NAME"` takes a file of the bundled mods.
 const BUNDLED_FOLDER: &str = "mdspiral";
 
+/// A text file that belongs to a mod.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Its name, without a folder.
+    pub name: String,
+    /// Its contents.
+    pub text: String,
+}
+
 /// A file that a mod reads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,7 +41,7 @@ pub(crate) enum Origin {
     Bundled,
     Disk,
     /// Source that a caller gave as text.
-    Text(String),
+    Text(Vec<SourceFile>),
     /// Source that was made from an ELF object.
     Object(String),
 }
@@ -77,9 +86,10 @@ impl Files for ModFiles<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let own = match self.origin {
             Origin::Disk => DiskFiles.read(path),
-            Origin::Text(text) | Origin::Object(text) if path == self.entry => {
-                Ok(text.clone().into_bytes())
-            }
+            Origin::Object(text) if path == self.entry => Ok(text.clone().into_bytes()),
+            Origin::Text(files) => (files.iter().find(|file| path == Path::new(&file.name)))
+                .map(|file| file.text.clone().into_bytes())
+                .ok_or(io::ErrorKind::NotFound.into()),
             _ => Err(io::ErrorKind::NotFound.into()),
         };
         let is_on_disk = own.is_ok() && !matches!(self.origin, Origin::Text(_));

@@ -26,11 +26,14 @@ pub struct Setting {
     pub(crate) value: i64,
 }
 
+/// The values that a setting takes. It displays as they are declared: `1..16`, `off|on`.
 #[derive(Clone, Debug)]
-pub(crate) enum Allowed {
+pub enum Allowed {
+    /// Any of these whole numbers.
     Numbers(RangeInclusive<i64>),
-    /// The value is the position in the list.
+    /// One of these words. The value is its position in the list.
     Choices(Vec<String>),
+    /// One or more of the pad's buttons.
     Buttons,
 }
 
@@ -45,9 +48,9 @@ impl Setting {
         &self.description
     }
 
-    /// The values that it takes, such as `1..16` or `off|on`.
-    pub fn allowed(&self) -> String {
-        self.allowed.to_string()
+    /// The values that it takes.
+    pub fn allowed(&self) -> &Allowed {
+        &self.allowed
     }
 
     /// Its value as a user would write it: the default, unless it has been set.

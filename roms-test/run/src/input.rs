@@ -17,6 +17,15 @@ pub struct Input {
     pub pokes: Vec<Arc<Assignment>>,
 }
 
+impl Input {
+    /// What a script by ticks keeps of it. A paused game has no ticks, so a script that pressed
+    /// Start could never go on.
+    #[must_use]
+    pub fn without_pause(&self) -> Self {
+        Self { buttons: self.buttons.map(|held| held.without(Buttons::START)), ..self.clone() }
+    }
+}
+
 impl From<[Buttons; 2]> for Input {
     fn from(buttons: [Buttons; 2]) -> Self {
         Self { buttons, ..Self::default() }

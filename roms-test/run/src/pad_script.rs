@@ -8,6 +8,8 @@ use std::str::FromStr;
 use mdspiral_emu::Buttons;
 use mdspiral_game::syntax::{Cause, SyntaxError, unknown};
 
+use crate::input::Input;
+
 const RELEASED: [Buttons; 2] = [Buttons::NONE; 2];
 const RESET: &str = "Reset";
 /// Word processors and forums turn the hyphen into an en dash.
@@ -69,8 +71,34 @@ impl PadScript {
         press.into_iter().chain(self.resets.iter().copied().find(|&time| time > last)).min()
     }
 
+    /// The last time at which a button is held or the console is reset; 0 if there is none.
+    pub fn last_time(&self) -> u64 {
+        let last_held = self.changes.last().map(|&(released, _)| released - 1);
+        last_held.max(self.resets.last().copied()).unwrap_or(0)
+    }
+
+    /// Forgets what comes after `last`.
+    pub fn truncate(&mut self, last: u64) {
+        self.changes.truncate(self.changes.partition_point(|&(time, _)| time <= last));
+        self.resets.truncate(self.resets.partition_point(|&time| time <= last));
+        self.change(last + 1, RELEASED);
+    }
+
+    /// Makes a frame's input that of `time`, and the script's last.
+    ///
+    /// Of a tick's frames the last counts, as the game has just read the pad when its counter steps.
+    pub fn record(&mut self, time: u64, input: &Input) {
+        self.truncate(time);
+        self.changes.truncate(self.changes.partition_point(|&(start, _)| start < time));
+        self.change(time, input.buttons);
+        self.change(time + 1, RELEASED);
+        if input.reset {
+            self.add_reset(time);
+        }
+    }
+
     /// Holds these buttons from `time` on, which must be later than every change so far.
-    pub(crate) fn change(&mut self, time: u64, buttons: [Buttons; 2]) {
+    fn change(&mut self, time: u64, buttons: [Buttons; 2]) {
         if self.changes.last().map_or(RELEASED, |last| last.1) != buttons {
             self.changes.push((time, buttons));
         }

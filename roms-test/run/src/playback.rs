@@ -1,7 +1,5 @@
 //! A run of a given length under given controls: what `trace` and a scenario play.
 
-use mdspiral_emu::Buttons;
-
 use crate::condition::Condition;
 use crate::controls::Controls;
 use crate::halt::Halt;
@@ -19,7 +17,6 @@ pub struct Playback {
     pilot: Pilot,
     /// What the pads have held in each tick or frame.
     played: PadScript,
-    played_time: Option<u64>,
 }
 
 impl Playback {
@@ -33,7 +30,7 @@ impl Playback {
     /// Begins with a session that has been given every [`Condition`] that is to be tried on it.
     pub fn new(session: Session, pilot: Pilot) -> Self {
         let timeline = Timeline::new(session);
-        Self { timeline, pilot, played: PadScript::default(), played_time: None }
+        Self { timeline, pilot, played: PadScript::default() }
     }
 
     /// The session as it is now.
@@ -92,20 +89,12 @@ impl Playback {
     pub fn observe_frame(&mut self, observers: Observers) -> Option<Stop> {
         let input = self.pilot.next_input(self.timeline.now());
         let time = self.session().next_time().filter(|&time| time <= self.pilot.last_time());
-        if let Some(time) = time.filter(|&time| self.played_time < Some(time)) {
-            self.played.change(time, input.buttons);
-            self.played_time = Some(time);
-        }
-        if let Some(time) = time.filter(|_| input.reset) {
-            self.played.add_reset(time);
-        }
+        time.inspect(|&time| self.played.record(time, &input));
         self.timeline.observe_frame(&input, observers)
     }
 
     /// The script that holds what the pads have held in each tick or frame so far.
     pub fn played_script(&self) -> PadScript {
-        let mut script = self.played.clone();
-        self.played_time.inspect(|time| script.change(time + 1, [Buttons::NONE; 2]));
-        script
+        self.played.clone()
     }
 }

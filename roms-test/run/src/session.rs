@@ -21,7 +21,7 @@ use crate::plan::Plan;
 use crate::power_on;
 use crate::row::{Layout, Row};
 use crate::setup::{Blame, Setting, Setup, SetupError};
-use crate::tracer::Tracer;
+use crate::tracer::{MAX_LAG_FRAMES, Tracer};
 use crate::variable::Variable;
 use crate::watch::Watch;
 
@@ -208,6 +208,11 @@ impl<C> Session<C> {
     /// For how many frames the tick counter has stood still.
     pub fn still_frames(&self) -> u64 {
         self.progress.tracer.still_frames
+    }
+
+    /// Whether the counter has stood still for longer than lag explains: a fade, a load or a pause.
+    pub fn is_waiting(&self) -> bool {
+        self.still_frames() > MAX_LAG_FRAMES
     }
 
     /// Whether an observer has stopped it part of the way through a frame.

@@ -9,7 +9,7 @@ use crate::variable::Variable;
 use crate::watch::Source;
 
 /// A counter that stands still for longer than this is waiting for a fade or a load, not lagging.
-const MAX_LAG_FRAMES: u64 = 8;
+pub(crate) const MAX_LAG_FRAMES: u64 = 8;
 
 /// Looks at a console after each frame.
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use mdspiral_formats::{FileError, Rom, WholeFile};
 use mdspiral_game::Game;
 use mdspiral_run::PadScript;
 
-use super::{Recording, script_of};
+use super::Recording;
 
 const SPANS_PER_LINE: usize = 6;
 const ENDINGS: [&str; 3] = ["frames.txt", "ticks.txt", "sram"];
@@ -38,16 +38,9 @@ impl Recording {
             write(save_path, saved_game)?;
         }
         let heading = format!("--frames {}", self.frames);
-        write(
-            frames_path,
-            self.text(
-                rom,
-                &heading,
-                None,
-                &script_of(self.played().iter().map(|step| &step.input)),
-            )
-            .as_bytes(),
-        )?;
+        let mut script = PadScript::default();
+        (1..).zip(self.played()).for_each(|(frame, step)| script.record(frame, &step.input));
+        write(frames_path, self.text(rom, &heading, None, &script).as_bytes())?;
         if let Some(by_ticks) = self.by_ticks(game) {
             let heading = format!("--ticks {}", by_ticks.ticks);
             write(
