@@ -12,6 +12,7 @@ use crate::abi;
 use crate::frontend::Frontend;
 use crate::loaded_game::LoadedGame;
 use crate::mirror::Mirror;
+use crate::options;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "\0");
 
@@ -73,7 +74,7 @@ unsafe extern "C" fn retro_get_system_av_info(info: *mut abi::SystemAvInfo) {
 extern "C" fn retro_set_environment(callback: Option<abi::Environment>) {
     lock(&FRONTEND).environment = callback;
     let frontend = *lock(&FRONTEND);
-    frontend.declare_options();
+    frontend.declare_options([options::RECORD, options::REGION]);
     frontend.declare_pads();
 }
 

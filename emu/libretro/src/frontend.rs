@@ -9,7 +9,6 @@ use std::sync::LazyLock;
 use mdspiral_emu::{Buttons, Picture};
 
 use crate::abi::{self, environment as request, joypad};
-use crate::options;
 
 /// Five seconds.
 const MESSAGE_FRAMES: c_uint = 300;
@@ -52,19 +51,15 @@ impl Frontend {
         unsafe { self.environment?(request, (&raw mut data).cast()) }.then_some(data)
     }
 
-    pub(crate) fn declare_options(&self) {
+    /// Each option is a key and `Label; default|other|...`.
+    pub(crate) fn declare_options(&self, [first, second]: [(&CStr, &CStr); 2]) {
         let variable = |(key, value): (&CStr, &CStr)| abi::Variable {
             key: key.as_ptr(),
             value: value.as_ptr(),
         };
         let end = abi::Variable { key: ptr::null(), value: ptr::null() };
         // SAFETY: the request takes variables up to a null one.
-        unsafe {
-            self.ask(
-                request::SET_VARIABLES,
-                [variable(options::RECORD), variable(options::REGION), end],
-            )
-        };
+        unsafe { self.ask(request::SET_VARIABLES, [variable(first), variable(second), end]) };
     }
 
     pub(crate) fn declare_pads(&self) {

@@ -1,4 +1,4 @@
-//! The core options, each declared as a key and `Label; default|other|...`.
+//! The core options.
 
 use std::ffi::CStr;
 

@@ -195,7 +195,7 @@ impl Playground {
 
 impl Playground {
     fn new(rom: &Rom, file_name: Option<&str>) -> Result<Self> {
-        let unpatched = Game::identify(rom, None, None);
+        let unpatched = mdspiral_survey::complete(Game::identify(rom, None, None));
         let start = starts(&unpatched).swap_remove(0);
         Ok(Self {
             take: Take::new(setup(Arc::new(unpatched.clone()), &start)).map_err(text)?,
