@@ -5,7 +5,7 @@ use std::ops::Range;
 use mdspiral_emu::Buttons;
 use mdspiral_formats::Rom;
 use mdspiral_game::Game;
-use mdspiral_game::address::{WORK_RAM, extent};
+use mdspiral_game::address::{WORK_RAM, extent, overlap};
 use mdspiral_game::space::{Space, stack};
 use mdspiral_patcher::ram_used_by;
 
@@ -13,23 +13,20 @@ use crate::player::{JUMP, Play, add_bits, run};
 
 /// What a `(name).w` operand reaches.
 const SHORT_RAM: Range<u32> = 0xFF_8000..WORK_RAM.end;
-const FEWEST_BYTES: usize = 32;
+/// Enough for a homing attack.
+const FEWEST_BYTES: usize = 16;
 const MOST_BYTES: u32 = 128;
 /// How many runs and jumps are watched, and for how long each lasts.
 const JUMPS: usize = 10;
 const STRETCH_FRAMES: usize = 30;
 
 /// What the game's own profile calls free, if enough of that stayed zero. Or else the end of the
-/// longest stretch that did, and that follows a variable and not the start of a table.
+/// longest gap between variables. One that follows a pointer or held anything is part of a table.
 pub(crate) fn find(game: &Game, rom: &Rom, play: &Play, objects: Range<u32>) -> Vec<Range<u32>> {
     let mut taken = nonzero_ranges(play);
     taken.extend([objects, stack(rom)]);
-    let without_taken = |candidates: Vec<Range<u32>>| {
-        let mut space = Space::new(candidates);
-        taken.iter().for_each(|range| space.remove(range));
-        space
-    };
-    let mut listed = without_taken(game.unused_ram());
+    let mut listed = Space::new(game.unused_ram());
+    taken.iter().for_each(|range| listed.remove(range));
     let ranges = listed.ranges().to_vec();
     ram_used_by(rom.bytes(), &ranges).iter().for_each(|it| listed.remove(&it.reach(&ranges)));
     if listed.ranges().iter().map(Range::len).sum::<usize>() >= FEWEST_BYTES {
@@ -39,9 +36,9 @@ pub(crate) fn find(game: &Game, rom: &Rom, play: &Play, objects: Range<u32>) -> 
     uses.sort_by_key(|it| (it.bytes.start, it.is_pointer));
     let ends = uses.iter().skip(1).map(|next| next.bytes.start).chain([SHORT_RAM.end]);
     let gaps = uses.iter().zip(ends).filter(|(it, _)| !it.is_pointer);
-    let gaps = without_taken(gaps.map(|(it, end)| it.bytes.end..end).collect());
-    let longest = gaps.ranges().iter().max_by_key(|gap| gap.len());
-    let longest = longest.filter(|gap| gap.len() >= FEWEST_BYTES);
+    let gaps = gaps.map(|(it, end)| it.bytes.end..end).filter(|gap| gap.len() >= FEWEST_BYTES);
+    let is_untouched = |gap: &Range<u32>| taken.iter().all(|it| overlap(it, gap).is_none());
+    let longest = gaps.filter(is_untouched).max_by_key(Range::len);
     Vec::from_iter(longest.map(|gap| gap.start.max(gap.end - MOST_BYTES)..gap.end))
 }
 

@@ -54,17 +54,14 @@ impl Play {
             run(machine, &[Buttons::START], TAP_FRAMES);
             run(machine, &[], FRAMES_BETWEEN_TAPS);
             add_bits(&mut bits_seen, machine);
-            let mut trial = machine.clone();
-            let jump: Vec<_> =
-                (0..JUMP_FRAMES).map(|_| run(&mut trial, &JUMP, 1).work_ram().to_vec()).collect();
-            let Some((across, down)) = find_axes(&jump) else { continue };
-            // A demo or a cutscene jumps by itself.
-            let y = |machine: &Machine| long_at(machine.work_ram(), offset(down.position));
-            if y(run(&mut machine.clone(), &[], JUMP_FRAMES)) != y(&trial) {
-                let (standing, mut in_air) = (machine.clone(), machine.clone());
-                run(&mut in_air, &JUMP, AIRBORNE_FRAME);
-                return Some(Self { standing, in_air, jump, across, down, bits_seen });
-            }
+            let straight_up = film(machine, &[Buttons::C]);
+            let Some(down) = Axis::find_vertical(&straight_up) else { continue };
+            let jump = film(machine, &JUMP);
+            // A demo or a cutscene jumps by itself, but then the pad does not steer.
+            let Some(across) = Axis::find_steered(down, &straight_up, &jump) else { continue };
+            let (standing, mut in_air) = (machine.clone(), machine.clone());
+            run(&mut in_air, &JUMP, AIRBORNE_FRAME);
+            return Some(Self { standing, in_air, jump, across, down, bits_seen });
         }
         None
     }
@@ -131,21 +128,16 @@ fn words(jump: &[Vec<u8>], address: u32) -> impl Iterator<Item = u16> {
     jump.iter().filter_map(move |ram| word_at(ram, offset(address)))
 }
 
-/// A velocity on which gravity acts with the position that it moves, and another such pair nearby.
-fn find_axes(jump: &[Vec<u8>]) -> Option<(Axis, Axis)> {
-    WORK_RAM.step_by(2).filter(|&address| is_thrown_up(jump, address)).find_map(|y_velocity| {
-        let first = WORK_RAM.start.max(y_velocity - OBJECT_BYTES);
-        let near = (first..WORK_RAM.end.min(y_velocity + OBJECT_BYTES)).step_by(2);
-        let moved_by = |velocity| {
-            near.clone().map(|position| Axis { position, velocity }).find(|it| it.fits(jump))
-        };
-        let down = moved_by(y_velocity)?;
-        let speeds_up = |&address: &u32| {
-            let speeds: Vec<_> = words(jump, address).map(u16::cast_signed).collect();
-            speeds.last() > speeds.first().max(Some(&0))
-        };
-        Some((near.clone().filter(speeds_up).find_map(moved_by)?, down))
-    })
+/// Work RAM in each frame, if these buttons are held from now on.
+fn film(machine: &Machine, buttons: &[Buttons]) -> Vec<Vec<u8>> {
+    let mut machine = machine.clone();
+    (0..JUMP_FRAMES).map(|_| run(&mut machine, buttons, 1).work_ram().to_vec()).collect()
+}
+
+/// The even addresses that may belong to the same object as `address`.
+fn near(address: u32) -> impl Iterator<Item = u32> {
+    (WORK_RAM.start.max(address - OBJECT_BYTES)..WORK_RAM.end.min(address + OBJECT_BYTES))
+        .step_by(2)
 }
 
 /// Whether a word turns negative and grows in equal steps. Frames of lag repeat a value, and a
@@ -161,6 +153,24 @@ fn is_thrown_up(jump: &[Vec<u8>], address: u32) -> bool {
 }
 
 impl Axis {
+    /// The axis on which gravity acts.
+    fn find_vertical(jump: &[Vec<u8>]) -> Option<Self> {
+        let mut velocities = WORK_RAM.step_by(2).filter(|&address| is_thrown_up(jump, address));
+        velocities.find_map(|velocity| Self::with_velocity(velocity, jump))
+    }
+
+    /// The other axis of that object, whose velocity ends higher if Right is held.
+    fn find_steered(down: Self, straight_up: &[Vec<u8>], steered: &[Vec<u8>]) -> Option<Self> {
+        let last = |jump, address| words(jump, address).last().map(u16::cast_signed);
+        let is_steered =
+            |&it: &u32| it != down.velocity && last(steered, it) > last(straight_up, it);
+        near(down.velocity).filter(is_steered).find_map(|it| Self::with_velocity(it, steered))
+    }
+
+    fn with_velocity(velocity: u32, jump: &[Vec<u8>]) -> Option<Self> {
+        near(velocity).map(|position| Self { position, velocity }).find(|axis| axis.fits(jump))
+    }
+
     /// Whether the position moves by the velocity, as that is before the tick or after it.
     fn fits(self, jump: &[Vec<u8>]) -> bool {
         let moves = jump.array_windows().filter(|frames @ [before, after]| {
@@ -170,5 +180,34 @@ impl Axis {
             distance != 0 && velocities.any(|velocity| i32::from(velocity) << 8 == distance)
         });
         moves.count() >= CONVINCING_TICKS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Off a slope the horizontal velocity is negative too, and steering makes it grow evenly.
+    #[test]
+    fn a_jump_off_a_slope_has_two_different_axes() {
+        let film = |steering: i32| -> Vec<Vec<u8>> {
+            let (mut position, mut velocity) = ([0_i32; 2], [-0x200, -0x600]);
+            let mut frame = || {
+                let mut ram = vec![0; WORK_RAM.len()];
+                for (axis, gain) in [steering, 56].into_iter().enumerate() {
+                    position[axis] += velocity[axis] << 8;
+                    velocity[axis] += gain;
+                    ram[0x108 + 4 * axis..][..4].copy_from_slice(&position[axis].to_be_bytes());
+                    ram[0x110 + 2 * axis..][..2]
+                        .copy_from_slice(&velocity[axis].to_be_bytes()[2..]);
+                }
+                ram
+            };
+            (0..JUMP_FRAMES).map(|_| frame()).collect()
+        };
+        let down = Axis::find_vertical(&film(0)).unwrap();
+        let across = Axis::find_steered(down, &film(0), &film(24)).unwrap();
+        assert_eq!([across.position, down.position], [0xFF_0108, 0xFF_010C]);
+        assert!(Axis::find_steered(down, &film(0), &film(0)).is_none());
     }
 }
