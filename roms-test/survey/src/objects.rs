@@ -49,14 +49,14 @@ impl Slots {
         self.first + self.count * self.size_bytes
     }
 
-    /// A kind that is a long word is the address of the object's code.
+    /// `obj_id` is a byte that is not 0 in a live slot. A long word is the address of the object's
+    /// code, whose third byte is the least likely to be 0.
     pub(crate) fn layout(&self) -> Names {
-        let kind = if self.kind_bytes == 4 {
-            ("obj_code", 0)
-        } else {
-            ("obj_id", u32::from(self.kind_bytes) - 1)
+        let kind: &[_] = match self.kind_bytes {
+            4 => &[("obj_code", 0), ("obj_id", 2)],
+            bytes => &[("obj_id", u32::from(bytes) - 1)],
         };
-        vec![("object_size", self.size_bytes), kind]
+        [kind, &[("object_size", self.size_bytes)]].concat()
     }
 
     pub(crate) fn table(&self) -> Names {
