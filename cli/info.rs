@@ -51,7 +51,7 @@ impl Arguments {
         Ok(Verdict::Success)
     }
 
-    /// Returns the game as that profile makes it out.
+    /// Returns the game with that profile applied.
     fn write_profile(&self, game: &Game, path: &Path) -> anyhow::Result<Game> {
         let name = output::shown(path);
         let inputs = Vec::from_iter(self.rom.companions().chain([&self.rom.path]));

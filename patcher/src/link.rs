@@ -1,8 +1,9 @@
 //! Puts mods into a ROM.
 //!
-//! Every mod is assembled twice. The first time shows how much room it needs and which addresses
-//! it insists on; once those of all mods are set aside, the second puts it in its place. The hooks
-//! of all mods, earlier ones included, are then joined into stubs, and the record is written.
+//! Every mod is assembled twice. The first time shows how much room it needs and which fixed
+//! addresses it uses. Once those of all mods are reserved, the second puts it in its place.
+//! The hooks of all mods, earlier ones included, are then joined into stubs, and the record is
+//! written.
 
 mod claims;
 mod error;

@@ -198,7 +198,7 @@ impl Mod {
         matches!(self.origin, Origin::Object(_))
     }
 
-    /// The source made from an object is nobody's to read, so its lines have no numbers.
+    /// The user never sees the source that is made from an object, so its lines get no numbers.
     pub(crate) fn source_line(&self, place: &Place) -> SourceLine {
         let file = self.files(None).short_name(&place.file);
         SourceLine { file, line: if self.is_object() { 0 } else { place.line } }

@@ -245,7 +245,7 @@ impl Game {
             .unwrap_or_else(|| NameError::unknown(name, self.symbols.iter().map(|(name, _)| name)))
     }
 
-    /// The record to go on from. Fails with the address of one that cannot be read.
+    /// The record to which linking adds. Fails with the address of one that cannot be read.
     pub fn record_so_far(&self) -> Result<Record, u32> {
         let record = match &self.record {
             Found::Nothing => Record { original_crc32: self.original_crc32, ..Record::default() },
@@ -279,6 +279,7 @@ impl Game {
         if let Found::Record(record, _) = &self.record { Some(record) } else { None }
     }
 
+    /// The stubs and the record, which each link writes afresh.
     fn remade_by_linking(&self) -> Vec<Range<u32>> {
         let Found::Record(record, itself) = &self.record else { return Vec::new() };
         record.stubs.iter().chain([itself]).cloned().collect()

@@ -60,7 +60,7 @@ impl Linker<'_> {
         Ok(())
     }
 
-    /// Holds a site against the game's labels: none may be inside it, and one at its start shows
+    /// Checks a site against the game's labels: none may be inside it, and one at its start shows
     /// that an instruction starts there even if the data before it passes for a longer one.
     fn check_names(&self, site: &Site, code: &[u8]) -> Result<(), String> {
         let Range { start, end } = site.range;

@@ -19,7 +19,7 @@ const LONGEST_KEPT_ORIGINAL_BYTES: usize = 64;
 /// How often code is given more room when its size turns out to depend on its address.
 const PLACEMENT_ATTEMPTS: usize = 8;
 
-/// What a mod needs, and what it has been given so far.
+/// The room and the fixed addresses that a mod needs.
 pub(super) struct Measured<'a> {
     of: &'a Mod,
     code_bytes: u32,
@@ -28,7 +28,7 @@ pub(super) struct Measured<'a> {
 }
 
 impl Linker<'_> {
-    /// Assembles a mod provisionally, and sets aside the addresses that it insists on.
+    /// Assembles a mod provisionally, and reserves the fixed addresses that it writes or claims.
     pub(super) fn measure<'m>(&mut self, of: &'m Mod) -> Result<Measured<'m>, LinkError> {
         let (assembly, declared) = self.assemble(of, &Placement::provisional())?;
         let in_place = assembly.chunks().iter().filter(|c| !Placement::is_provisional(c.address));

@@ -115,7 +115,7 @@ pub fn survey(game: &Game) -> Result<Findings, SurveyError> {
     Ok(notes.findings)
 }
 
-/// The findings so far, and the game as they make it out.
+/// The findings so far, and the game with them applied.
 struct Notes {
     findings: Findings,
     game: Game,

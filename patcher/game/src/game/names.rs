@@ -137,7 +137,7 @@ impl Resolver<'_> {
             let known = self.definitions.keys().map(String::as_str);
             return self.symbols.value(name).ok_or_else(|| NameError::unknown(name, known));
         };
-        // This stands until the name is worked out, and so answers any question that leads back.
+        // A definition that leads back to this name finds this error in place of a value.
         let circular = Err(NameError::Circular(name.to_owned()));
         self.values.insert(name.to_owned(), circular.clone());
         if self.depth == MAX_DEPTH {

@@ -1,4 +1,4 @@
-//! Holds a signature against a ROM.
+//! Matches a signature against a ROM.
 
 use std::collections::BTreeSet;
 

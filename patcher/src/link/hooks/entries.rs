@@ -7,8 +7,8 @@ use mdspiral_game::address::{long_at, on_bus, word_at};
 
 use crate::instructions;
 
-/// A short branch reaches 128 bytes. The rest lets a disassembly that starts in the middle of an
-/// instruction fall into step.
+/// A short branch reaches 128 bytes. The rest gives a disassembly that starts in the middle of an
+/// instruction time to find the true boundaries.
 const SWEEP_BYTES: u32 = 192;
 const WORD_REACH_BYTES: u32 = 0x8000;
 /// `jmp` and `jsr table(pc,Xn)`. Games call through word offsets with one of these, just after a

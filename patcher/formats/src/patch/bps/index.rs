@@ -8,7 +8,7 @@ const LEAST_SLOTS: usize = 256;
 /// 2^64 divided by the golden ratio, which spreads keys evenly.
 const HASH_FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// A hash table from eight bytes to one place that had them. A hit may be false.
+/// A hash table from eight bytes to one place that had them. Different bytes can share a hash.
 pub(super) struct Index<'file> {
     file: &'file [u8],
     places: Vec<u32>,
