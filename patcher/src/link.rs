@@ -19,7 +19,7 @@ use std::ops::Range;
 use mdspiral_formats::{Cheat, Rom};
 use mdspiral_game::address::{Shown, extent, indices, overlap};
 use mdspiral_game::record::Record;
-use mdspiral_game::space::{BLANK, Space, growth_limit};
+use mdspiral_game::space::{BLANK, GROWTH_STEP_BYTES, Space, growth_limit};
 use mdspiral_game::{Game, save_window};
 
 use self::claims::Claims;
@@ -29,10 +29,6 @@ pub use self::patched::{Change, Patched};
 pub use self::ram_in_use::{RamUse, ram_used_by};
 use crate::instructions;
 use crate::mods::Mod;
-
-/// A new ROM end is a multiple of this. Copiers and flash carts expect that, and so do games that
-/// add up their checksum in blocks.
-const GROWTH_STEP_BYTES: usize = 16 << 10;
 
 /// Links `mods` into the game's ROM, and sets the header's ROM end and checksum.
 pub fn link(game: &Game, mods: &[Mod]) -> Result<Patched, LinkError> {

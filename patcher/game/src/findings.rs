@@ -6,11 +6,16 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::address::Shown;
 use crate::profile::{Profile, ProfileError};
+
+/// Goes on tapping Start until the level's loop counts.
+const LATE_START: &str = r#"start = "mode == level_mode && tick != 0"
+boot = [{ when = "(mode & 127) != level_mode || tick == 0", press = "Start" }]
+"#;
 
 /// What a bundled profile lacks for one ROM. A patched ROM keeps these in its record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Findings {
     /// The id of that profile.
     pub base: String,
@@ -18,6 +23,8 @@ pub struct Findings {
     pub names: BTreeMap<String, u32>,
     /// The game's mode while a level is played.
     pub level_mode: Option<u8>,
+    /// Whether a screen in that mode waits for Start before the first tick.
+    pub waits_in_level: bool,
     /// The columns of a trace, if the ROM lacks some of the base's.
     pub columns: Option<Vec<String>>,
     /// RAM for mods. Without any, the base's counts.
@@ -27,7 +34,8 @@ pub struct Findings {
 impl Findings {
     /// The text of a profile that says the same.
     pub fn to_toml(&self) -> String {
-        let ranges: Vec<_> = self.free_ram.iter().map(|it| format!("\"{}\"", Shown(it))).collect();
+        let range = |it: &Range<u32>| format!("\"${:X}-${:X}\"", it.start, it.end.wrapping_sub(1));
+        let ranges: Vec<_> = self.free_ram.iter().map(range).collect();
         let base = toml::Value::from(self.base.as_str());
         let mut text = format!("base = {base}\nfree_ram = [{}]\n\n[names]\n", ranges.join(", "));
         for (name, value) in self.names.iter().filter(|(name, _)| is_word(name)) {
@@ -36,8 +44,21 @@ impl Findings {
         if let Some(mode) = self.level_mode {
             let _ = writeln!(text, "\n[conditions]\nlevel_mode = \"{mode}\"");
         }
-        if let Some(columns) = &self.columns {
-            let _ = writeln!(text, "\n[trace]\ncolumns = {}", toml::Value::from(columns.clone()));
+        let columns = self.columns.clone().map(|it| {
+            format!(
+                "columns = {}
+",
+                toml::Value::from(it)
+            )
+        });
+        let trace = columns.unwrap_or_default() + if self.waits_in_level { LATE_START } else { "" };
+        if !trace.is_empty() {
+            let _ = write!(
+                text,
+                "
+[trace]
+{trace}"
+            );
         }
         text
     }
@@ -50,4 +71,26 @@ impl Findings {
 /// Names come out of ROMs too, and must not add keys of their own.
 fn is_word(name: &str) -> bool {
     name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn findings_make_a_profile_and_nothing_more() {
+        let findings = Findings {
+            base: "sonic1".into(),
+            names: [("player".into(), 0xFF_8000), ("a = 1\n[sources]\nb".into(), 0)].into(),
+            level_mode: Some(24),
+            waits_in_level: true,
+            columns: Some(vec!["x".into()]),
+            free_ram: vec![0xFF_E000..0xFF_E080, 0xFF_F000..0xFF_F001],
+        };
+        let profile = findings.to_profile().unwrap();
+        assert_eq!(profile.free_ram(None), findings.free_ram);
+        assert_eq!(profile.trace().columns, ["x"]);
+        assert_eq!(profile.trace().start.as_deref(), Some("mode == level_mode && tick != 0"));
+        assert!(!findings.to_toml().contains("sources"));
+    }
 }

@@ -9,6 +9,9 @@ use crate::save_window::save_window;
 
 /// What a blank EPROM holds.
 pub const BLANK: u8 = 0xFF;
+/// A new ROM end is a multiple of this. Copiers and flash carts expect that, and so do games that
+/// add up their checksum in blocks.
+pub const GROWTH_STEP_BYTES: usize = 16 << 10;
 /// The start of the padding at a ROM's end is left alone: it may be the end of real data.
 const PADDING_MARGIN_BYTES: usize = 1024;
 /// The Sonic games allow their stack 256 bytes, and hooks add to what it holds.

@@ -9,7 +9,7 @@ use mdspiral_game::address::{WORK_RAM, extent, overlap};
 use mdspiral_game::space::{Space, stack};
 use mdspiral_patcher::ram_used_by;
 
-use crate::player::{JUMP, Play, add_bits, run};
+use crate::player::{JUMP, Play, run};
 
 /// What a `(name).w` operand reaches.
 const SHORT_RAM: Range<u32> = 0xFF_8000..WORK_RAM.end;
@@ -44,9 +44,11 @@ pub(crate) fn find(game: &Game, rom: &Rom, play: &Play, objects: Range<u32>) -> 
 
 /// The RAM that held anything in the boot, or in some running and jumping.
 fn nonzero_ranges(play: &Play) -> Vec<Range<u32>> {
-    let (mut machine, mut bits_seen) = (play.standing.clone(), play.bits_seen.clone());
+    let (mut machine, mut bits_seen) = (play.standing.clone(), vec![0; WORK_RAM.len()]);
+    let mut add = |ram: &[u8]| bits_seen.iter_mut().zip(ram).for_each(|(seen, byte)| *seen |= byte);
+    play.boot.iter().for_each(|ram| add(ram));
     for buttons in [&[Buttons::RIGHT][..], &JUMP].repeat(JUMPS) {
-        (0..STRETCH_FRAMES).for_each(|_| add_bits(&mut bits_seen, run(&mut machine, buttons, 1)));
+        (0..STRETCH_FRAMES).for_each(|_| add(run(&mut machine, buttons, 1).work_ram()));
     }
     let mut start = WORK_RAM.start;
     let stretches = bits_seen.chunk_by(|a, b| (*a == 0) == (*b == 0)).filter_map(|stretch| {

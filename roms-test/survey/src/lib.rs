@@ -19,6 +19,7 @@ mod recording;
 use mdspiral_emu::{LoadError, Machine, Options};
 use mdspiral_formats::Rom;
 use mdspiral_game::signature::{Known, Signature};
+use mdspiral_game::space::{BLANK, GROWTH_STEP_BYTES};
 use mdspiral_game::{Findings, Game, Profile};
 
 use crate::player::Play;
@@ -83,6 +84,10 @@ pub fn complete(game: Game) -> Game {
 /// Plays the game without its mods, and returns what a bundled profile lacks for it.
 pub fn survey(game: &Game) -> Result<Findings, SurveyError> {
     let mut rom = Rom::from_image(game.unpatched_bytes()).expect("it has the size of a ROM");
+    // As in a patched ROM, so that the game gets past its checksum test.
+    let size_bytes = rom.bytes().len().next_multiple_of(GROWTH_STEP_BYTES);
+    rom.grow_to(size_bytes, BLANK).expect("the limit is such a multiple");
+    rom.set_rom_end();
     rom.fix_checksum(game.rom().checksum().rule());
     let mut machine = Machine::new(rom.bytes(), &Options::default())?;
     let Some(play) = Play::reach(&mut machine) else {
@@ -101,6 +106,9 @@ pub fn survey(game: &Game) -> Result<Findings, SurveyError> {
     notes.supply(main_loop::tick_counter(&play, &in_air));
     notes.supply(main_loop::game_mode(&play.standing, &rom));
     notes.findings.level_mode = notes.address("game_mode").map(|mode| play.standing.peek(mode));
+    if let [Some(mode), Some(counter)] = ["game_mode", "tick_counter"].map(|it| notes.address(it)) {
+        notes.findings.waits_in_level = main_loop::waits_in_level(&play, mode, counter);
+    }
     let animation = notes.address("obj_animation").and_then(|it| play.set_by_jump(player + it));
     notes.supply(Vec::from_iter(animation.map(|it| ("animation_ball", it.into()))));
     let slots = objects::Slots::find(&in_air, player);

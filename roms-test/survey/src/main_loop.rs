@@ -3,10 +3,10 @@
 use mdspiral_asm::decode;
 use mdspiral_emu::Machine;
 use mdspiral_formats::Rom;
-use mdspiral_game::address::{WORK_RAM, long_at, on_bus};
+use mdspiral_game::address::{WORK_RAM, long_at, on_bus, word_at};
 
 use crate::Names;
-use crate::player::Play;
+use crate::player::{Play, offset};
 use crate::recording::Recording;
 
 /// The mode is loaded at most this far before the call of its routine ends.
@@ -32,7 +32,7 @@ pub(crate) fn tick_counter(play: &Play, in_air: &Recording) -> Names {
 /// The byte of RAM that was last read before the call at the bottom of the stack.
 pub(crate) fn game_mode(standing: &Machine, rom: &Rom) -> Names {
     let find = || {
-        let bottom = rom.long(0)?.wrapping_sub(4) % WORK_RAM.len() as u32;
+        let bottom = offset(rom.long(0)?.wrapping_sub(4));
         let end = on_bus(long_at(standing.work_ram(), bottom)?) & !1;
         (end.checked_sub(DISPATCH_BYTES)?..end).rev().skip(1).step_by(2).find_map(|address| {
             let instruction = decode(rom.bytes().get(address as usize..)?, address)?;
@@ -42,4 +42,12 @@ pub(crate) fn game_mode(standing: &Machine, rom: &Rom) -> Names {
         })
     };
     Vec::from_iter(find().map(|address| ("game_mode", address)))
+}
+
+/// Whether a screen comes between the level's mode and its first tick.
+pub(crate) fn waits_in_level(play: &Play, mode: u32, counter: u32) -> bool {
+    play.boot.iter().any(|ram| {
+        ram[offset(mode) as usize] == play.standing.peek(mode)
+            && word_at(ram, offset(counter)) == Some(0)
+    })
 }

@@ -35,8 +35,8 @@ pub(crate) struct Play {
     pub(crate) jump: Vec<Vec<u8>>,
     pub(crate) across: Axis,
     pub(crate) down: Axis,
-    /// For each byte of work RAM, all the bits that it has had since power-on.
-    pub(crate) bits_seen: Vec<u8>,
+    /// Work RAM after each tap of Start.
+    pub(crate) boot: Vec<Vec<u8>>,
 }
 
 /// The addresses of a position in 16.16 pixels, and of its velocity in 8.8.
@@ -49,11 +49,11 @@ pub(crate) struct Axis {
 impl Play {
     /// A tap that pauses the game does no harm, since the next one lets it go on.
     pub(crate) fn reach(machine: &mut Machine) -> Option<Self> {
-        let mut bits_seen = vec![0; WORK_RAM.len()];
+        let mut boot = Vec::new();
         while machine.frame() < MAX_FRAMES {
             run(machine, &[Buttons::START], TAP_FRAMES);
             run(machine, &[], FRAMES_BETWEEN_TAPS);
-            add_bits(&mut bits_seen, machine);
+            boot.push(machine.work_ram().to_vec());
             let straight_up = film(machine, &[Buttons::C]);
             let Some(down) = Axis::find_vertical(&straight_up) else { continue };
             let jump = film(machine, &JUMP);
@@ -61,7 +61,7 @@ impl Play {
             let Some(across) = Axis::find_steered(down, &straight_up, &jump) else { continue };
             let (standing, mut in_air) = (machine.clone(), machine.clone());
             run(&mut in_air, &JUMP, AIRBORNE_FRAME);
-            return Some(Self { standing, in_air, jump, across, down, bits_seen });
+            return Some(Self { standing, in_air, jump, across, down, boot });
         }
         None
     }
@@ -116,11 +116,8 @@ pub(crate) fn hold(machine: &mut Machine, buttons: &[Buttons]) {
     machine.set_buttons([buttons.iter().fold(Buttons::NONE, |all, it| all | *it), Buttons::NONE]);
 }
 
-pub(crate) fn add_bits(bits_seen: &mut [u8], machine: &Machine) {
-    bits_seen.iter_mut().zip(machine.work_ram()).for_each(|(seen, byte)| *seen |= byte);
-}
-
-fn offset(address: u32) -> u32 {
+/// An address as an index into work RAM.
+pub(crate) fn offset(address: u32) -> u32 {
     address % WORK_RAM.len() as u32
 }
 
