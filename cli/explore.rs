@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use mdspiral_explore::{Campaign, Outcome, Progress, Quest, Results, Sources};
 use mdspiral_roms_test::{Shard, Workers};
-use mdspiral_run::{Clock, Setup};
+use mdspiral_run::{Clock, Setting, Setup};
 
 use crate::interrupt::Interrupt;
 use crate::rom_arguments::RomArguments;
@@ -19,6 +19,8 @@ use crate::{Verdict, output};
 const PROGRESS_BAR: &str = "{prefix} {wide_bar} {human_pos}/{human_len} frames, {msg}";
 /// The profile's condition that is the goal unless another is given.
 const DEFAULT_GOAL: &str = "finished";
+/// These cannot be judged by a search, which goes on from snapshots.
+const HAZARDS_FROM_POWER_ON: [&str; 2] = ["uninitialised", "tmss"];
 
 /// Play a ROM with no script: win its levels, and write each fault as a failing scenario
 #[derive(clap::Args)]
@@ -38,6 +40,10 @@ pub(crate) struct Arguments {
     /// A condition that is a fault
     #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
     never: Vec<String>,
+
+    /// Hazards that are no findings, by the names that `lint` has for them, or `all`
+    #[arg(long, value_name = "HAZARD", value_delimiter = ',')]
+    skip: Vec<String>,
 
     /// An older build; play that differs from its play is a finding
     #[arg(long, value_name = "OLD_ROM")]
@@ -144,6 +150,7 @@ impl Arguments {
             || game.profile().is_some_and(|profile| profile.trace().tick.is_some());
         let clock = if has_counter { Clock::Ticks } else { Clock::Frames };
         let setup = self.setup.over(Setup::new(game.clone(), clock))?;
+        let setup = setup.with_each(Setting::Lint, self.hazards());
         let has_default =
             game.profile().is_some_and(|it| it.conditions().contains_key(DEFAULT_GOAL));
         let goal = self.goal.clone().or(has_default.then(|| DEFAULT_GOAL.into()));
@@ -170,6 +177,13 @@ impl Arguments {
             seed: self.seed,
             stops_at_goal: self.stop_at_goal,
         })
+    }
+
+    /// The text of [`Setting::Lint`].
+    fn hazards(&self) -> Option<String> {
+        let skipped = self.skip.iter().map(|name| name.trim()).chain(HAZARDS_FROM_POWER_ON);
+        let has_any = !self.skip.iter().any(|name| name.eq_ignore_ascii_case("all"));
+        has_any.then(|| skipped.map(|name| format!("-{name}")).collect::<Vec<_>>().join(","))
     }
 
     fn sources(&self, rom: &RomArguments) -> Sources {

@@ -82,6 +82,14 @@ fn a_hang_is_found() {
 }
 
 #[test]
+fn a_hazard_is_found_and_does_not_spoil_the_win() {
+    let sandbox = planted(" hook TouchSwitch,Bug\nBug: move.w d0,($400).w\n rts");
+    sandbox.succeeds("explore game.bin --level act --skip rom-write --stop-at-goal -o skipped");
+    assert_contains(&only_finding(&sandbox, ""), "goal reached");
+    assert_contains(&sandbox.read_text("out/finding-1.toml"), "lint = \"rom-write\"");
+}
+
+#[test]
 fn a_player_who_is_frozen_is_stuck() {
     let sandbox = planted(
         " replace MovePlayer,Bug,Original\n\

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mdspiral_debug::{code, summarise_halt};
 use mdspiral_roms_test::scenario::Draft;
-use mdspiral_run::{Controls, Row};
+use mdspiral_run::{Controls, Row, Setting};
 
 use crate::difference::Difference;
 use crate::film::{Cut, Film};
@@ -63,6 +63,16 @@ impl Witness<'_> {
                 (goes_on(), place(pc), summary)
             }
             Symptom::NoStart => (goes_on(), String::new(), session.halt()?.to_string()),
+            Symptom::Hazard { name, pc, .. } => {
+                let findings = self.start.rules().lint.findings(session);
+                let finding =
+                    findings.iter().find(|it| Symptom::of_hazard(&it.hazard) == *symptom)?;
+                (
+                    goes_on().key(Setting::Lint.key(), name),
+                    format!("{name} {pc}"),
+                    finding.summary(),
+                )
+            }
             Symptom::Never(index) => {
                 let never = &self.quest.never[index];
                 let summary = format!("`{never}` is true at {} {last_row}", self.clock());
@@ -109,7 +119,7 @@ impl Witness<'_> {
     /// Plays the buttons, up to the row of `last_time`. It names no files yet.
     fn draft(&self, presses: &Presses, last_time: u64) -> Draft {
         let script = presses.script(self.start.session().time()).to_string();
-        let draft = Draft::new(Path::new("")).settings(&self.quest.setup.settings);
+        let draft = Draft::new(Path::new("")).settings(&self.quest.settings_without_lint());
         let draft = draft.key(&format!("{}s", self.clock()), self.rows(last_time));
         if script.is_empty() { draft } else { draft.key("input", in_lines(&script)) }
     }

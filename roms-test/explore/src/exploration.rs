@@ -42,7 +42,7 @@ impl Quest {
         mut on_progress: impl FnMut(Progress) -> ControlFlow<()> + Send,
     ) -> Result<Outcome, Error> {
         let start = Player::start(self)?;
-        let mut search = Search::new(&start, self.seed);
+        let mut search = Search::new(&start, self);
         let mut shrinking_frames = SHRINKING_FRAMES.min(self.budget_frames);
         workers.install(|| {
             while !self.is_over(&start, &search) {
@@ -56,7 +56,9 @@ impl Quest {
         let mut outcome = self.survey(&start, &search);
         let (win, furthest_run) = (search.win().cloned(), search.furthest_run());
         let at_boot = start.symptoms().iter().map(|symptom| Case::at_boot(symptom.clone()));
-        let mut cases: Vec<Case> = at_boot.chain(search.cases().cloned()).collect();
+        let mut cases: Vec<Case> = at_boot
+            .chain(search.cases().filter(|it| !start.symptoms().contains(&it.symptom)).cloned())
+            .collect();
         cases.sort_by_key(|case| case.found_after_frames);
         // Its footholds take most of the memory.
         drop(search);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use mdspiral_debug::Lint;
 use mdspiral_emu::{Buttons, Coverage, Machine};
 use mdspiral_run::{Clock, Condition, Halt, Input, Observers, Row, Session};
 
@@ -33,6 +34,7 @@ pub(crate) struct Rules {
     pub(crate) senses: Senses,
     pub(crate) goal: Option<Condition>,
     pub(crate) never: Vec<Condition>,
+    pub(crate) lint: Lint,
     /// The value of the profile's `level` when play began.
     level: Option<i64>,
 }
@@ -48,6 +50,8 @@ pub(crate) struct Player<C = Machine> {
     won_at: Option<u64>,
     /// Those of the latest tick.
     symptoms: Vec<Symptom>,
+    /// How many of the console's hazards have been looked at.
+    hazards_seen: usize,
     /// How many frames both consoles have played.
     frames: u64,
 }
@@ -68,15 +72,13 @@ impl Player {
             Halt::Crash(fault) => Symptom::Crash { pc: fault.pc },
             _ => Symptom::NoStart,
         });
-        let rules = Arc::new(Rules { senses, goal, never, level });
-        Ok(Self {
-            rules,
-            session,
-            twin,
-            won_at: None,
-            symptoms: Vec::from_iter(symptoms),
-            frames: 0,
-        })
+        let lint = Lint::new(quest.setup.game.clone());
+        let rules = Arc::new(Rules { senses, goal, never, lint, level });
+        let symptoms = Vec::from_iter(symptoms);
+        let mut player =
+            Self { rules, session, twin, won_at: None, symptoms, hazards_seen: 0, frames: 0 };
+        player.judge_hazards();
+        Ok(player)
     }
 
     /// Holds these buttons for a tick.
@@ -128,7 +130,16 @@ impl Player {
         Self { twin: None, ..self }
     }
 
+    fn judge_hazards(&mut self) {
+        let count = self.session.console().hazards().len();
+        if std::mem::replace(&mut self.hazards_seen, count) != count {
+            let findings = self.rules.lint.findings(&self.session);
+            self.symptoms.extend(findings.iter().map(|it| Symptom::of_hazard(&it.hazard)));
+        }
+    }
+
     fn judge_frame(&mut self) -> ControlFlow<()> {
+        self.judge_hazards();
         let Self { rules, session, symptoms, .. } = self;
         let mut has_left = false;
         if let Some(row) = session.row() {
@@ -214,6 +225,7 @@ impl<C> Player<C> {
             twin: self.twin.as_ref().map(|twin| convert(1, twin)),
             won_at: self.won_at,
             symptoms: Vec::new(),
+            hazards_seen: 0,
             frames: self.frames,
         }
     }

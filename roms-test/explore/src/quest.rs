@@ -8,7 +8,7 @@ use mdspiral_run::{Setting, Setup};
 /// One search of one level.
 #[derive(Clone)]
 pub struct Quest {
-    /// How the game starts.
+    /// How the game starts, and which hazards are findings.
     pub setup: Setup,
     /// The condition to reach. Without one the explorer only hunts for faults.
     pub goal: Option<String>,
@@ -31,7 +31,24 @@ impl Quest {
         settings.rev().find(|(it, _)| *it == Setting::Level).map(|(_, name)| name.as_str())
     }
 
+    pub(crate) fn looks_for_hazards(&self) -> bool {
+        self.setup.settings.iter().any(|(setting, _)| *setting == Setting::Lint)
+    }
+
     pub(crate) fn old_setup(&self) -> Option<Setup> {
-        Some(Setup { game: self.against.clone()?, ..self.setup.clone() })
+        Some(Setup {
+            game: self.against.clone()?,
+            settings: self.settings_without_lint(),
+            ..self.setup.clone()
+        })
+    }
+
+    pub(crate) fn settings_without_lint(&self) -> Vec<(Setting, String)> {
+        self.setup
+            .settings
+            .iter()
+            .filter(|(setting, _)| *setting != Setting::Lint)
+            .cloned()
+            .collect()
     }
 }

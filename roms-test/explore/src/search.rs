@@ -21,6 +21,7 @@ use rayon::prelude::*;
 use crate::place::{PLACE_PIXELS, Point};
 use crate::player::Player;
 use crate::presses::Presses;
+use crate::quest::Quest;
 use crate::symptom::{Case, Symptom};
 use archive::{Archive, Foothold, FootholdId};
 use frontier::{Frontier, Purpose};
@@ -30,6 +31,7 @@ use trip::{Haul, Trip};
 /// Small rounds follow up a discovery sooner, and large ones keep more cores busy.
 const TRIPS_PER_ROUND: std::ops::RangeInclusive<u64> = 6..=32;
 const FRAMES_PER_FURTHER_TRIP: u64 = 12_000;
+const TRIPS_PER_HAZARD_CHECK: u64 = 8;
 /// A game that runs wild has a new symptom each time.
 const MAX_CASES_OF_A_KIND: usize = 12;
 
@@ -60,13 +62,16 @@ pub(crate) struct Search {
     known: Knowledge,
     random: Rng,
     frames: u64,
+    looks_for_hazards: bool,
+    /// Whether the latest round has run new code.
+    has_fresh_code: bool,
     places: BTreeSet<Point>,
     /// By place.
     deaths: BTreeMap<Point, u32>,
 }
 
 impl Search {
-    pub(crate) fn new(start: &Player, seed: u64) -> Self {
+    pub(crate) fn new(start: &Player, quest: &Quest) -> Self {
         let packer = Packer::new(start);
         let first = Foothold::first(start, &packer);
         let mut frontier = Frontier::new(first.body.at, start.rules().senses.is_top_down);
@@ -83,7 +88,15 @@ impl Search {
             win: None,
         };
         let (places, deaths) = Default::default();
-        Self { known, random: Rng::with_seed(seed), frames: 0, places, deaths }
+        Self {
+            known,
+            random: Rng::with_seed(quest.seed),
+            frames: 0,
+            looks_for_hazards: quest.looks_for_hazards(),
+            has_fresh_code: true,
+            places,
+            deaths,
+        }
     }
 
     /// Sends out trips, which together play `frames_left` frames at most, give or take a tick.
@@ -92,10 +105,9 @@ impl Search {
         let trips = (fewest + self.frames / FRAMES_PER_FURTHER_TRIP).min(most).min(frames_left);
         self.known.frontier.survey(self.known.win.is_some());
         let plans: Vec<_> = (0..trips).map(|_| (self.choose(), self.random.u64(..))).collect();
-        let run = |&(from, seed): &(FootholdId, u64)| {
-            Trip::new(&self.known, from, seed, frames_left / trips).run()
-        };
+        let run = |&(from, seed): &(FootholdId, u64)| self.travel(from, seed, frames_left / trips);
         let hauls: Vec<Haul> = plans.par_iter().with_max_len(1).map(run).collect();
+        self.has_fresh_code = hauls.iter().any(|haul| haul.coverage.is_some());
         plans.iter().zip(hauls).for_each(|(&(from, _), haul)| self.take_in(from, haul));
         let Knowledge { archive, frontier, .. } = &mut self.known;
         if archive.is_full() {
@@ -137,6 +149,22 @@ impl Search {
         let Knowledge { archive, frontier, .. } = &mut self.known;
         frontier.survey(false);
         frontier.furthest(archive).map(|it| it.past.presses.clone()).unwrap_or_default()
+    }
+
+    /// Looking for hazards is slow. So only some trips do, and all that run new code.
+    fn travel(&self, from: FootholdId, seed: u64, max_frames: u64) -> Haul {
+        let trip = || Trip::new(&self.known, from, seed, max_frames);
+        if !self.looks_for_hazards
+            || self.has_fresh_code
+            || seed.is_multiple_of(TRIPS_PER_HAZARD_CHECK)
+        {
+            return trip().run();
+        }
+        let haul = trip().without_hazards().run();
+        if haul.coverage.is_none() || 2 * haul.frames > max_frames {
+            return haul;
+        }
+        Haul { frames: 2 * haul.frames, ..trip().run() }
     }
 
     fn choose(&mut self) -> FootholdId {

@@ -1,5 +1,7 @@
 //! The signs of a fault. Runs with equal symptoms are taken to have one cause.
 
+use mdspiral_emu::Hazard;
+
 use crate::place::Point;
 use crate::presses::Presses;
 
@@ -11,6 +13,8 @@ pub(crate) enum Symptom {
     Hang { pc: u32 },
     /// Play never began.
     NoStart,
+    /// This instruction did what a console would not forgive.
+    Hazard { name: &'static str, pc: u32, on_z80: bool },
     /// The forbidden condition of this index was true.
     Never(usize),
     /// The player cannot get away.
@@ -48,11 +52,16 @@ impl Case {
 }
 
 impl Symptom {
+    pub(crate) fn of_hazard(hazard: &Hazard) -> Self {
+        Self::Hazard { name: hazard.kind.name(), pc: hazard.pc, on_z80: hazard.on_z80 }
+    }
+
     /// What to call a finding of this kind.
     pub(crate) fn kind(&self) -> &'static str {
         match self {
             Self::Crash { .. } => "crash",
             Self::Hang { .. } | Self::NoStart => "hang",
+            Self::Hazard { .. } => "hazard",
             Self::Never(_) => "never",
             Self::Stuck(_) => "stuck",
             Self::Difference { .. } => "difference",

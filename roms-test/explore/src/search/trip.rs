@@ -99,6 +99,11 @@ impl<'a> Trip<'a> {
         }
     }
 
+    pub(super) fn without_hazards(mut self) -> Self {
+        self.player.console_mut().check_hazards(&[]);
+        self
+    }
+
     pub(super) fn run(mut self) -> Haul {
         let first_frame = self.player.frames();
         for tick in 1..=LONGEST_TRIP_TICKS {
