@@ -75,6 +75,18 @@ struct ConsoleArguments {
     #[arg(long)]
     tmss: bool,
 
+    /// Time memory refresh access by access, for a console's lag frames; many times slower
+    #[arg(long)]
+    exact_refresh: bool,
+
+    /// Show the border in pictures
+    #[arg(long)]
+    border: bool,
+
+    /// Show the dots that colour writes leave in pictures
+    #[arg(long)]
+    cram_dots: bool,
+
     /// Run every instruction and waiting loop the slow way; the results are the same
     #[arg(long)]
     no_shortcuts: bool,
@@ -119,6 +131,9 @@ impl SetupArguments {
             .with_each(Setting::Pads, &console.pads)
             .with_each(Setting::SramFill, &console.sram_fill)
             .with_each(Setting::RamFill, &console.ram_fill)
+            .with_each(Setting::ExactRefresh, console.exact_refresh.then_some("true"))
+            .with_each(Setting::Border, console.border.then_some("true"))
+            .with_each(Setting::CramDots, console.cram_dots.then_some("true"))
             .with_each(Setting::Tmss, console.tmss.then_some("true")))
     }
 

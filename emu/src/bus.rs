@@ -14,7 +14,7 @@ use crate::kdebug::{self, KDebug};
 use crate::memory::Memory;
 use crate::ram::Ram;
 use crate::sound::SoundBoard;
-use crate::vdp::{STATUS_OPEN_BITS, Vdp};
+use crate::vdp::{Extras, STATUS_OPEN_BITS, Vdp};
 use crate::{Options, Region};
 use device::Device;
 pub use monitor::Dma;
@@ -23,6 +23,9 @@ pub(crate) use sound_link::SoundLink;
 
 const COUNTER_PORTS: std::ops::Range<u32> = 0x08..0x10;
 const PSG_PORTS: std::ops::Range<u32> = 0x10..0x18;
+/// A program that finds the FIFO full runs in step with the VDP's slots, where a few cycles change
+/// what it sees. So refresh is exact for this long afterwards, which is more than a frame.
+const FIFO_WATCH_MCLK: u64 = 320 * 3420;
 const Z80_BUSY: u16 = 0x100;
 /// Through the Z80's own addresses of the VDP, the 68000 would wait for the bus that it holds.
 const Z80_VDP_PAGE: u32 = 0x7F00;
@@ -45,8 +48,6 @@ pub(crate) struct Bus {
     pub(crate) frames_finished: u64,
     /// The 68000 may run up to this cycle. An access that moves an event brings it back to zero.
     pub(crate) deadline_cycle: u64,
-    /// An interrupt that a VDP write lets through comes too late to follow that same instruction.
-    pub(crate) interrupt_just_enabled: bool,
     pub(crate) events: Events,
     /// The address of the instruction under way, for the monitor. Set it before `read` and `write`.
     pub(crate) instruction_pc: u32,
@@ -58,7 +59,10 @@ impl Bus {
         let mut bus = Self {
             clock: Clock::default(),
             memory: Memory { ram: Ram::default(), cartridge },
-            vdp: Vdp::new(region.is_pal()),
+            vdp: Vdp::new(
+                region.is_pal(),
+                Extras { border: options.border, cram_dots: options.cram_dots },
+            ),
             sound: SoundBoard::new(region.master_clock_hz(), options.shortcuts),
             io: Io::new(region, options.pads),
             sound_link: SoundLink::default(),
@@ -66,13 +70,15 @@ impl Bus {
             kdebug: KDebug::default(),
             frames_finished: 0,
             deadline_cycle: 0,
-            interrupt_just_enabled: false,
             events: Events::default(),
             instruction_pc: 0,
             monitor: None,
         };
         let ram = bus.memory.ram.iter_mut().chain(bus.sound.ram_mut());
         ram.zip(options.ram_fill.bytes()).for_each(|(byte, fill)| *byte = fill);
+        if options.exact_refresh {
+            bus.clock.refresh_exactly_until(u64::MAX);
+        }
         if options.tmss {
             bus.fit_tmss();
         }
@@ -115,8 +121,10 @@ impl Bus {
         }
     }
 
-    /// The word on the data bus. Lines that nothing drives still hold `open_bus`, the last prefetch.
-    pub(crate) fn read(&mut self, address: u32, open_bus: u16) -> Result<u16, LockUp> {
+    /// The word on the data bus. Lines that nothing drives still hold the upper byte of `last_word`,
+    /// which is a prefetch, and zeros in the lower, as Charles MacDonald measured.
+    pub(crate) fn read(&mut self, address: u32, last_word: u16) -> Result<u16, LockUp> {
+        let open_bus = last_word & 0xFF00;
         Ok(match self.device_at(address)? {
             Device::Memory => self.memory.word(address & !1).unwrap_or(open_bus),
             Device::Z80Space => self.read_z80_space(address)?.map_or(open_bus, on_both_halves),
@@ -124,7 +132,7 @@ impl Bus {
             Device::Z80BusRequest => {
                 open_bus & !Z80_BUSY | if self.sound.bus_granted() { 0 } else { Z80_BUSY }
             }
-            Device::Vdp => self.read_vdp(address & 0x1F, open_bus)?,
+            Device::Vdp => self.read_vdp(address & 0x1F, last_word)?,
             Device::CartridgeRegister => {
                 self.memory.cartridge.read_register(address as u8).unwrap_or(open_bus)
             }
@@ -220,6 +228,10 @@ impl Bus {
         let now_mclk = self.run_z80_before_vdp();
         let read = self.vdp.read(port, now_mclk, open_bus);
         self.wait_for_vdp(read.done_mclk.saturating_sub(now_mclk));
+        if read.shows_full_fifo {
+            self.clock.refresh_exactly_until(now_mclk + FIFO_WATCH_MCLK);
+            self.deadline_cycle = 0;
+        }
         if read.locks_up { Err(LockUp) } else { Ok(read.value) }
     }
 
@@ -228,7 +240,6 @@ impl Bus {
             return Err(LockUp);
         }
         let now_mclk = self.run_z80_before_vdp();
-        let level_before = self.vdp.interrupt_level();
         let done_mclk = match self.monitor {
             None => self.vdp.write(port, value, now_mclk, &self.memory),
             Some(_) => self.write_monitored_vdp(port, value, now_mclk),
@@ -239,7 +250,6 @@ impl Bus {
         }
         if self.vdp.take_events_moved() {
             self.sound_link.follow_closely();
-            self.interrupt_just_enabled |= self.vdp.interrupt_level() > level_before;
             self.deadline_cycle = 0;
         }
         if let Some((register, value)) = self.vdp.take_debug_write() {

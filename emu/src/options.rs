@@ -19,6 +19,14 @@ pub struct Options {
     /// Builds a later console, which needs `SEGA` in the header, and locks up if the VDP is used
     /// before `SEGA` is written to $A14000.
     pub tmss: bool,
+    /// Charges the refresh of work RAM and of the cartridge slot to the accesses that meet it, in
+    /// place of an average that leaves work RAM out. The 68000 then takes no shortcuts.
+    /// Without this, that is done only while a program watches the VDP's FIFO fill up.
+    pub exact_refresh: bool,
+    /// Pictures include the border. Its bottom is that of the frame before, since a frame ends above it.
+    pub border: bool,
+    /// Pictures show the dot that each write to colour RAM leaves on the screen.
+    pub cram_dots: bool,
     /// Runs decoded 68000 code and skips waiting loops. On by default; results are the same either way.
     pub shortcuts: bool,
 }
@@ -32,6 +40,9 @@ impl Default for Options {
             ram_fill: RamFill::Byte(0),
             pads: [PadKind::ThreeButton; 2],
             tmss: false,
+            exact_refresh: false,
+            border: false,
+            cram_dots: false,
             shortcuts: true,
         }
     }

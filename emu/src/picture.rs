@@ -1,7 +1,7 @@
 //! One frame of video.
 
-/// The active display of one frame, without the border: 256 or 320 pixels wide and 224 or 240
-/// high, or twice as high in the double-resolution interlace mode.
+/// The active display of one frame: 256 or 320 pixels wide and 224 or 240 high, or twice as high
+/// in the double-resolution interlace mode. [`Options::border`](crate::Options::border) adds to that.
 ///
 /// A new picture is empty. Pass the same one to every frame, and its memory is reused.
 #[derive(Clone, Default, PartialEq, Eq)]

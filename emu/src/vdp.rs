@@ -36,7 +36,8 @@ use ports::Command;
 pub(crate) use ports::STATUS_OPEN_BITS;
 pub use registers::DmaKind;
 use registers::Registers;
-use render::Canvas;
+pub(crate) use render::Extras;
+use render::{Canvas, Overscan};
 use sprites::{SpriteFlags, SpriteList};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,10 +57,15 @@ pub(crate) struct Vdp {
     sprites: SpriteList,
     #[serde(skip)]
     canvas: Option<Box<Canvas>>,
+    #[serde(skip)]
+    overscan: Option<Overscan>,
+    /// A setting, which snapshots leave out.
+    #[serde(skip)]
+    pub(crate) extras: Extras,
 }
 
 impl Vdp {
-    pub(crate) fn new(pal: bool) -> Self {
+    pub(crate) fn new(pal: bool, extras: Extras) -> Self {
         Self {
             registers: Registers::default(),
             beam: Beam::new(pal),
@@ -74,6 +80,8 @@ impl Vdp {
             events_moved: false,
             sprites: SpriteList::default(),
             canvas: None,
+            overscan: None,
+            extras,
         }
     }
 
@@ -114,7 +122,7 @@ impl Vdp {
         self.beam.begin_next_phase(&self.registers);
         match finished {
             Phase::Display => self.sprite_flags.rewind(),
-            Phase::BeforeInterrupt => self.interrupts.raise_vertical(),
+            Phase::BeforeInterrupt => self.interrupts.raise_vertical(&self.beam, &self.registers),
             Phase::Blanking => self.interrupts.reload_line_counter(&self.beam, &self.registers),
         }
     }
@@ -162,11 +170,17 @@ impl Vdp {
     /// Borrows `picture`, and draws into it the display that ends at the next vertical blanking.
     pub(crate) fn begin_picture(&mut self, picture: Picture) {
         self.canvas = Some(Box::new(Canvas::new(picture)));
+        self.overscan = self.begin_overscan();
     }
 
     /// Hands the picture back, whole: what the beam has not reached is drawn as things stand.
     pub(crate) fn end_picture(&mut self) -> Picture {
-        self.canvas.take().map_or_else(Picture::default, |canvas| canvas.finish(self.scene()))
+        let display =
+            self.canvas.take().map_or_else(Picture::default, |it| it.finish(self.scene()));
+        match self.overscan.take() {
+            Some(overscan) => self.add_overscan(display, &overscan),
+            None => display,
+        }
     }
 
     /// Must come before any change to VRAM or to a register that shows.

@@ -3,21 +3,24 @@
 //! The crate's core cannot be cloned and is mostly state of later processors, so it is only a
 //! workbench: the registers are put on it before each step and taken off afterwards.
 
+mod address_error;
 mod port;
 
 use m68k::core::cpu::{CFLAG_SET, NFLAG_SET, SFLAG_SET, VFLAG_SET, XFLAG_SET};
 use m68k::{AddressBus, CpuCore, NoOpHleHandler, StepResult};
 
 use super::{
-    Activity, Cpu, Flags, INTERRUPT_CYCLES, INTERRUPT_MASK, SUPERVISOR, TRACE, wait_for_vector,
+    Activity, Cpu, Flags, INTERRUPT_CYCLES, INTERRUPT_MASK, STACK_POINTER, SUPERVISOR, TRACE,
+    wait_for_vector,
 };
 use crate::bus::Bus;
 use crate::memory::{ADDRESS_MASK, Memory};
 use crate::observer::AccessLog;
 use crate::{Event, Fault, FaultKind};
+use address_error::Aborted;
 use port::Port;
 
-const ADDRESS_ERROR_CYCLES: u64 = 50;
+const ADDRESS_ERROR_VECTOR: u32 = 3;
 /// Where the crate keeps the stack pointer that is not in use.
 const USER_STACK_SLOT: usize = 0;
 const SUPERVISOR_STACK_SLOT: usize = 4;
@@ -96,11 +99,14 @@ impl Exact {
             open_bus,
             drops_writes: false,
             recent_words: 0,
+            overwritten: Default::default(),
             lock_up_address: None,
             log,
         };
         let cycles = run(&mut self.core, &mut port);
-        port.bus.clock.cycle = port.bus.clock.cycle.max(start_cycle + cycles);
+        if self.core.last_exception_vector != Some(ADDRESS_ERROR_VECTOR) {
+            port.bus.clock.cycle = port.bus.clock.cycle.max(start_cycle + cycles);
+        }
         let is_eventful =
             self.core.last_exception_vector.is_some() || port.lock_up_address.is_some();
         if is_eventful && self.handle_faults(cpu, &mut port, start_cycle) {
@@ -163,11 +169,12 @@ impl Exact {
         let mut halts = self.core.sp() & 1 != 0;
         match FaultKind::of_vector(vector) {
             Some(FaultKind::AddressError) => {
-                let cycle = port.bus.clock.cycle.max(start_cycle + ADDRESS_ERROR_CYCLES);
-                let address = reorder_address_error_frame(port, self.core.sp());
-                port.bus.clock.cycle = cycle;
-                report(port, FaultKind::AddressError, Some(address));
+                let address = port.refused_address();
+                report(port, FaultKind::AddressError, Some(address & ADDRESS_MASK));
                 halts |= self.core.pc & 1 != 0;
+                if !halts {
+                    self.redo_address_error(before, address, port, start_cycle);
+                }
             }
             Some(kind) => report(port, kind, None),
             None => {}
@@ -178,6 +185,32 @@ impl Exact {
             *self = Self::default();
         }
         halts
+    }
+
+    /// Replaces the crate's address error with a 68000's.
+    fn redo_address_error(
+        &mut self,
+        before: &Cpu,
+        address: u32,
+        port: &mut Port,
+        start_cycle: u64,
+    ) {
+        port.undo_writes();
+        let aborted = Aborted::new(before, address, |at| port.bus.memory.word(at).unwrap_or(0));
+        let (frame, mut cpu) = (aborted.frame(), aborted.cpu);
+        if let Some(return_address) = aborted.pushed {
+            port.write_long(cpu.registers[STACK_POINTER], return_address);
+        }
+        cpu.set_sr(cpu.sr() & !TRACE | SUPERVISOR);
+        for word in frame.into_iter().rev() {
+            cpu.registers[STACK_POINTER] = cpu.registers[STACK_POINTER].wrapping_sub(2);
+            port.write_word(cpu.registers[STACK_POINTER], word);
+        }
+        cpu.jump(port.bus.memory.aligned(4 * ADDRESS_ERROR_VECTOR).map_or(0, u32::from_be_bytes));
+        port.bus.clock.cycle = port.bus.clock.cycle.max(start_cycle + aborted.cycles);
+        let vector = self.core.last_exception_vector;
+        self.load(&cpu, &port.bus.memory);
+        self.core.last_exception_vector = vector;
     }
 }
 
@@ -204,17 +237,6 @@ fn store_status(core: &CpuCore, cpu: &mut Cpu) {
         carry: core.c_flag & CFLAG_SET != 0,
         extend: core.x_flag & XFLAG_SET != 0,
     };
-}
-
-/// The crate pushes this frame's fields in the order in which they should lie in memory, so they
-/// end up reversed. Returns the address that was accessed.
-fn reorder_address_error_frame(port: &mut Port, frame: u32) -> u32 {
-    let words = [6, 5, 4, 3, 2, 1, 0].map(|age| (port.recent_words >> (16 * age)) as u16);
-    for (index, word) in (0..).zip(words) {
-        port.write_word(frame.wrapping_add(2 * index), word);
-    }
-    let [_, address_high, address_low, ..] = words;
-    (u32::from(address_high) << 16 | u32::from(address_low)) & ADDRESS_MASK
 }
 
 fn other_stack_slot(cpu: &Cpu) -> usize {

@@ -79,10 +79,10 @@ impl Machine {
     pub(super) fn advance(&mut self, pace: Pace) -> StepKind {
         let Self { cpu, bus, code, observer, .. } = self;
         let is_free = matches!(pace, Pace::Free);
-        let may_hurry = is_free && self.shortcuts && !observer.is_stepping;
+        let may_hurry =
+            is_free && self.shortcuts && !observer.is_stepping && !bus.clock.has_exact_refresh();
         let level = bus.vdp.interrupt_level();
-        let interrupt_deferred = std::mem::take(&mut bus.interrupt_just_enabled);
-        if cpu.accepts_interrupt(level) && !interrupt_deferred {
+        if cpu.accepts_interrupt(level) {
             let is_watched = observer.watch.as_ref().is_some_and(|watch| watch.has_ranges());
             if !may_hurry
                 || is_watched
@@ -98,15 +98,11 @@ impl Machine {
             bus.clock.cycle = bus.deadline_cycle;
             return StepKind::Wait;
         }
-        if may_hurry
-            && !interrupt_deferred
-            && code.run(cpu, bus, observer) == fast::Exit::ToScheduler
-        {
+        if may_hurry && code.run(cpu, bus, observer) == fast::Exit::ToScheduler {
             return StepKind::Instruction;
         }
         let pc = cpu.pc;
         if is_free && observer.stops_before(pc, bus.clock.cycle) {
-            bus.interrupt_just_enabled = interrupt_deferred;
             return StepKind::Wait;
         }
         observer.cover(pc);

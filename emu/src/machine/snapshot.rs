@@ -90,7 +90,6 @@ struct Sections<'a> {
     tmss: Option<[u8; 4]>,
     kdebug: Cow<'a, KDebug>,
     frames_finished: u64,
-    interrupt_just_enabled: bool,
 }
 
 impl<'a> Sections<'a> {
@@ -108,7 +107,6 @@ impl<'a> Sections<'a> {
             tmss: bus.tmss,
             kdebug: Cow::Borrowed(&bus.kdebug),
             frames_finished: bus.frames_finished,
-            interrupt_just_enabled: bus.interrupt_just_enabled,
         }
     }
 
@@ -142,14 +140,15 @@ impl<'a> Sections<'a> {
         bus.clock = self.clock.into_owned();
         bus.memory.ram = self.work_ram.into_owned();
         bus.memory.cartridge.restore(self.cartridge.into_owned());
+        let extras = bus.vdp.extras;
         bus.vdp = self.vdp.into_owned();
+        bus.vdp.extras = extras;
         bus.sound.restore(self.sound.into_owned());
         bus.io = self.io.into_owned();
         bus.sound_link = self.sound_link.into_owned();
         bus.tmss = self.tmss;
         bus.kdebug = self.kdebug.into_owned();
         bus.frames_finished = self.frames_finished;
-        bus.interrupt_just_enabled = self.interrupt_just_enabled;
         bus.deadline_cycle = 0;
         bus.events.take();
     }

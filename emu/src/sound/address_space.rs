@@ -26,8 +26,11 @@ const PSG_PORTS: [u32; 4] = [0xC0_0011, 0xC0_0013, 0xC0_0015, 0xC0_0017];
 const ALWAYS_ANSWERED_END: u32 = 0x80_0000;
 const BANK_BITS: u32 = 9;
 
-/// What an access to the 68000's bus costs each processor, on average.
-const Z80_WAIT_CYCLES: u64 = 3;
+/// What an access to the 68000's bus costs the Z80 on average, from notaz's timing of consoles.
+/// The VDP answers sooner than memory, which is sometimes being refreshed.
+const WINDOW_WAIT_MCLK: u64 = 47;
+const VDP_WAIT_MCLK: u64 = 37;
+/// What it costs the 68000.
 const STOLEN_MCLK: u32 = 11 * 7;
 /// A wait that is longer than any run of the Z80.
 pub(super) const INCIDENT_CYCLES: u64 = 1 << 32;
@@ -45,6 +48,9 @@ pub(super) struct Devices {
     pub(super) synthesizer: Option<Box<Synthesizer>>,
     pub(super) stolen_mclk: u32,
     pub(super) main_bus_free_mclk: u64,
+    /// The part of a cycle that the Z80 has yet to wait for the 68000's bus.
+    #[serde(default)]
+    owed_wait_mclk: u8,
     /// Present while someone checks it.
     #[serde(skip)]
     pub(super) ym_pacing: Option<Pacing>,
@@ -61,6 +67,7 @@ impl Default for Devices {
             synthesizer: None,
             stolen_mclk: 0,
             main_bus_free_mclk: 0,
+            owed_wait_mclk: 0,
             ym_pacing: None,
         }
     }
@@ -156,7 +163,7 @@ impl<'a, M: MainBus> Z80Bus<'a, M> {
     fn read_device(&mut self, address: u16, cycle: u64) -> (u8, u64) {
         let mut cycle = cycle - self.lead_cycles();
         let value = if address >= VDP {
-            cycle = self.borrow_main_bus(cycle);
+            cycle = self.borrow_main_bus(address, cycle);
             match self.locks_up(address, false) {
                 true => FLOATING_BUS,
                 false => self.main.read(self.main_address(address), cycle * MCLK_PER_Z80_CYCLE),
@@ -189,7 +196,7 @@ impl<'a, M: MainBus> Z80Bus<'a, M> {
 
     #[inline(never)]
     fn write_main_bus(&mut self, address: u16, value: u8, cycle: u64) -> u64 {
-        let cycle = self.borrow_main_bus(cycle);
+        let cycle = self.borrow_main_bus(address, cycle);
         if !self.locks_up(address, true) {
             self.write_borrowed_bus(address, value, cycle);
         }
@@ -216,9 +223,9 @@ impl<'a, M: MainBus> Z80Bus<'a, M> {
         spare_cycles: u64,
     ) -> Option<u64> {
         let is_brief = self.devices.main_bus_free_mclk <= cycle * MCLK_PER_Z80_CYCLE
-            && spare_cycles >= Z80_WAIT_CYCLES
+            && spare_cycles >= WINDOW_WAIT_MCLK.div_ceil(MCLK_PER_Z80_CYCLE)
             && !self.would_lock_up(address, is_write);
-        is_brief.then(|| self.borrow_main_bus(cycle))
+        is_brief.then(|| self.borrow_main_bus(address, cycle))
     }
 
     #[inline(always)]
@@ -241,11 +248,16 @@ impl<'a, M: MainBus> Z80Bus<'a, M> {
 
     /// Returns the cycle at which the Z80 has the bus.
     #[inline(always)]
-    fn borrow_main_bus(&mut self, cycle: u64) -> u64 {
+    fn borrow_main_bus(&mut self, address: u16, cycle: u64) -> u64 {
         self.steady_until = 0;
         self.devices.stolen_mclk = self.devices.stolen_mclk.saturating_add(STOLEN_MCLK);
         let dma_mclk = self.devices.main_bus_free_mclk.saturating_sub(cycle * MCLK_PER_Z80_CYCLE);
-        cycle + dma_mclk.min(MAX_BACKLOG_MCLK).div_ceil(MCLK_PER_Z80_CYCLE) + Z80_WAIT_CYCLES
+        let wait_mclk = u64::from(self.devices.owed_wait_mclk)
+            + if address < WINDOW { VDP_WAIT_MCLK } else { WINDOW_WAIT_MCLK };
+        self.devices.owed_wait_mclk = (wait_mclk % MCLK_PER_Z80_CYCLE) as u8;
+        cycle
+            + dma_mclk.min(MAX_BACKLOG_MCLK).div_ceil(MCLK_PER_Z80_CYCLE)
+            + wait_mclk / MCLK_PER_Z80_CYCLE
     }
 
     fn main_address(&self, address: u16) -> u32 {

@@ -202,6 +202,16 @@ impl Beam {
         }
     }
 
+    /// The beam at an earlier time in this frame or the last, for the Z80, which runs behind.
+    #[inline]
+    pub(super) fn as_of(&self, mclk: u64) -> Self {
+        let frame_start_mclk = match mclk < self.frame_start_mclk {
+            true => self.frame_start_mclk.saturating_sub((self.frame_lines() * LINE_MCLK).into()),
+            false => self.frame_start_mclk,
+        };
+        Self { frame_start_mclk, now_mclk: mclk.min(self.now_mclk).max(frame_start_mclk), ..*self }
+    }
+
     /// For a time in this frame or soon after it.
     pub(super) fn position_at(&self, mclk: u64) -> BeamPosition {
         let elapsed_mclk = mclk.saturating_sub(self.frame_start_mclk) as u32;

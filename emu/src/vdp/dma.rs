@@ -111,9 +111,17 @@ impl Vdp {
         while done < words {
             self.run_until(timetable.entry_mclk(done));
             self.prepare_to_store();
-            let end = timetable.words_before(self.unseen_until_mclk()).clamp(done + 1, words);
+            let unseen = if self.notes_colours() {
+                0
+            } else {
+                timetable.words_before(self.unseen_until_mclk())
+            };
+            let end = unseen.clamp(done + 1, words);
             while done < end {
                 done += self.move_words(end - done, bus);
+            }
+            if self.notes_colours() {
+                self.note_stored_word(timetable.exit_mclk(done - 1));
             }
         }
         for word in words.saturating_sub(DEPTH)..words {
@@ -128,7 +136,8 @@ impl Vdp {
         let reads = self.bus_read_schedule();
         let first_read_mclk = self.beam.now_mclk() + BUS_REQUEST_MCLK;
         Timetable {
-            first_slot: schedule.slot_from(self.fifo.turn_mclk(first_read_mclk)),
+            first_slot: schedule
+                .slot_from(self.fifo.turn_mclk(first_read_mclk, self.registers.width())),
             schedule,
             slots_per_word,
             first_read: reads.slot_from(first_read_mclk),

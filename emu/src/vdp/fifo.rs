@@ -5,14 +5,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::scanline::Width;
 use super::slots::Schedule;
 
 pub(super) const DEPTH: usize = 4;
 const MOST_SLOTS_PER_WORD: u32 = 2;
 
-/// A word needs about one access to get through an empty queue. No measurement pins this: it is
-/// fitted to VDPFIFOTesting's wait states.
-const LATENCY_MCLK: u64 = 16;
+/// A word needs three accesses to get through an empty queue, as direct-colour DMA shows.
+const LATENCY_PIXELS: u32 = 6;
 
 /// The last four words, oldest first. They linger after leaving, and programs can see that.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -74,7 +74,7 @@ impl Fifo {
     }
 
     /// The earliest time at which a word that enters at `entry_mclk` can use a slot.
-    pub(super) fn turn_mclk(&self, entry_mclk: u64) -> u64 {
-        (entry_mclk + LATENCY_MCLK).max(self.drained_mclk() + 1)
+    pub(super) fn turn_mclk(&self, entry_mclk: u64, width: Width) -> u64 {
+        (entry_mclk + u64::from(LATENCY_PIXELS * width.pixel_mclk())).max(self.drained_mclk() + 1)
     }
 }

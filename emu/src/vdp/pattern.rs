@@ -41,10 +41,6 @@ impl CellHeight {
         self.rows() / Self::NORMAL.rows()
     }
 
-    pub(super) fn line_of(self, y: usize) -> usize {
-        y >> (self.0 - Self::NORMAL.0)
-    }
-
     /// The cell that holds row `y`, and the row within it.
     pub(super) fn split(self, y: usize) -> (usize, usize) {
         (y >> self.0, y & (self.rows() - 1))

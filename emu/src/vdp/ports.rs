@@ -23,6 +23,7 @@ pub(crate) struct PortRead {
     pub(crate) done_mclk: u64,
     /// A console would wait for this read for ever.
     pub(crate) locks_up: bool,
+    pub(crate) shows_full_fifo: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,12 +92,20 @@ impl Vdp {
     /// Reads the port at `port`, the low five bits of its address.
     pub(crate) fn read(&mut self, port: u32, now_mclk: u64, open_bus: u16) -> PortRead {
         self.run_until(now_mclk);
-        let at_once = |value| PortRead { value, done_mclk: now_mclk, locks_up: false };
-        let never = PortRead { value: open_bus, done_mclk: now_mclk, locks_up: true };
+        let at_once = |value| PortRead {
+            value,
+            done_mclk: now_mclk,
+            locks_up: false,
+            shows_full_fifo: false,
+        };
+        let never = PortRead { locks_up: true, ..at_once(open_bus) };
         match port {
             0x00..=0x03 => self.read_data().unwrap_or(never),
-            0x04..=0x07 => at_once(self.read_status() | open_bus & STATUS_OPEN_BITS),
-            0x08..=0x0F => at_once(self.counters()),
+            0x04..=0x07 => PortRead {
+                shows_full_fifo: self.beam.now_mclk() < self.fifo.room_mclk(),
+                ..at_once(self.read_status(now_mclk) | open_bus & STATUS_OPEN_BITS)
+            },
+            0x08..=0x0F => at_once(self.counters(now_mclk)),
             0x10..=0x17 => never,
             _ => at_once(open_bus),
         }
@@ -130,18 +139,19 @@ impl Vdp {
         now_mclk + (self.beam.now_mclk() - start_mclk)
     }
 
-    fn counters(&self) -> u16 {
+    fn counters(&self, at_mclk: u64) -> u16 {
         if self.registers.counters_latched() {
             self.latched_counters
         } else {
-            self.beam.counters(self.registers.width())
+            self.beam.as_of(at_mclk).counters(self.registers.width())
         }
     }
 
-    fn read_status(&mut self) -> u16 {
+    fn read_status(&mut self, at_mclk: u64) -> u16 {
         self.command.awaits_second_word = false;
         let (overflow, collision) = self.take_sprite_flags();
         let (now_mclk, width) = (self.beam.now_mclk(), self.registers.width());
+        let beam = self.beam.as_of(at_mclk);
         let from_bit_9_down = [
             now_mclk >= self.fifo.drained_mclk(),
             now_mclk < self.fifo.room_mclk(),
@@ -149,8 +159,8 @@ impl Vdp {
             overflow,
             collision,
             self.beam.odd_field(),
-            self.beam.shows_vblank(width) || !self.registers.display_enabled(),
-            self.beam.shows_hblank(width),
+            beam.shows_vblank(width) || !self.registers.display_enabled(),
+            beam.shows_hblank(width),
             self.dma.is_busy(),
             self.beam.is_pal(),
         ];
@@ -192,11 +202,15 @@ impl Vdp {
     fn change_display_register(&mut self, number: usize, value: u8) {
         self.catch_up_with_beam();
         if number == registers::MODE_1 {
-            self.latched_counters = self.counters();
+            self.latched_counters = self.counters(self.beam.now_mclk());
         }
         self.events_moved = true;
-        let old_schedule = self.schedule();
+        let (old_schedule, old_level) = (self.schedule(), self.interrupts.level(&self.registers));
         self.registers.0[number] = value;
+        self.interrupts.delay_change(old_level, self.beam.now_mclk(), &self.registers);
+        if self.canvas.is_some() {
+            self.show_register_change(number);
+        }
         if matches!(number, registers::SPRITE_TABLE | registers::MODE_4) {
             self.memory.move_sprite_table(&self.registers);
         }
@@ -211,11 +225,14 @@ impl Vdp {
         if self.fifo.room_mclk() > self.beam.now_mclk() {
             self.run_until(self.fifo.room_mclk());
         }
-        let turn_mclk = self.fifo.turn_mclk(self.beam.now_mclk());
+        let turn_mclk = self.fifo.turn_mclk(self.beam.now_mclk(), self.registers.width());
         let slots = self.command.slots_per_word(&self.registers);
         self.fifo.push(word, self.schedule().after(turn_mclk, slots));
         self.prepare_to_store();
         self.store(word);
+        if self.notes_colours() {
+            self.note_stored_word(self.fifo.drained_mclk());
+        }
         self.dma.see_data();
     }
 
@@ -259,7 +276,12 @@ impl Vdp {
         self.command.step(self.registers.increment());
         self.fetch_ahead();
         let value = data | self.fifo.oldest_word() & !driven_bits;
-        Some(PortRead { value, done_mclk: self.beam.now_mclk(), locks_up: false })
+        Some(PortRead {
+            value,
+            done_mclk: self.beam.now_mclk(),
+            locks_up: false,
+            shows_full_fifo: false,
+        })
     }
 
     /// The VDP fetches the next word to be read in the first slot that the FIFO leaves it.

@@ -6,9 +6,9 @@ use super::scanline::Width;
 
 pub(super) const MODE_1: usize = 0;
 pub(super) const MODE_2: usize = 1;
-const PLANE_A_TABLE: usize = 2;
+pub(super) const PLANE_A_TABLE: usize = 2;
 const WINDOW_TABLE: usize = 3;
-const PLANE_B_TABLE: usize = 4;
+pub(super) const PLANE_B_TABLE: usize = 4;
 pub(super) const SPRITE_TABLE: usize = 5;
 const BACKDROP: usize = 7;
 pub(super) const LINE_COUNTER: usize = 10;

@@ -1,10 +1,11 @@
 //! Drawing the picture.
 //!
 //! A line's layers are composed from the state in which it begins. Its colours, its backdrop and
-//! whether it is blanked follow the beam pixel by pixel.
+//! whether it is blanked follow the beam pixel by pixel, and its name tables column by column.
 
 mod columns;
 mod mix;
+mod overscan;
 mod palette;
 mod planes;
 
@@ -14,12 +15,15 @@ use super::Vdp;
 use super::beam::Phase;
 use super::memory::Memory;
 use super::pattern::{CELL_PIXELS, CellHeight};
-use super::registers::Registers;
+use super::registers::{PLANE_A_TABLE, PLANE_B_TABLE, Registers};
 use super::scanline::Width;
 use super::sprites::{SpriteList, SpriteRow};
 use crate::picture::Picture;
+use columns::COLUMN_PIXELS;
+pub(crate) use overscan::Extras;
+pub(super) use overscan::Overscan;
 use palette::{BACKDROP, Palette};
-use planes::Planes;
+use planes::{LineScroll, Planes};
 
 const WIDEST: usize = Width::H40.pixels();
 
@@ -45,6 +49,9 @@ pub(super) struct Canvas {
     is_composed: bool,
     /// The rows of `line`. With double resolution both are drawn, whichever field this is.
     rows: [[u8; WIDEST]; 2],
+    /// What the VDP fetched before `line` began.
+    sprite_rows: [SpriteRow; 2],
+    scroll: LineScroll,
     planes: Planes,
     palette: Palette,
 }
@@ -58,6 +65,8 @@ impl Canvas {
             x: 0,
             is_composed: false,
             rows: [[BACKDROP; _]; _],
+            sprite_rows: [SpriteRow::new(), SpriteRow::new()],
+            scroll: LineScroll::default(),
             planes: Planes::new(),
             palette: Palette::default(),
         }
@@ -105,19 +114,38 @@ impl Canvas {
                 continue;
             }
             if !self.is_composed {
-                compose(row, y, &mut self.planes, Scene { height, ..scene });
+                let sprites = &mut self.sprite_rows[index];
+                *sprites = SpriteRow::new();
+                scene.sprites.draw(y, scene.memory, sprites);
+                self.scroll = LineScroll::of(self.line, scene);
+                let scene = Scene { height, ..scene };
+                compose(row, sprites, self.planes.draw(y, self.scroll, scene), scene);
             }
             self.palette.paint(&row[span.clone()], pixels);
         }
         self.is_composed |= shows_layers;
     }
+
+    /// Composes again those columns of `line` whose names have yet to be fetched. The Adventures
+    /// of Batman & Robin moves a name table in horizontal blanking.
+    fn refetch_names(&mut self, scene: Scene) {
+        let Some((height, _)) = self.shape.filter(|_| self.is_composed) else { return };
+        let (scene, from) = (Scene { height, ..scene }, self.x.next_multiple_of(COLUMN_PIXELS));
+        for index in 0..height.rows_per_line() {
+            let (y, mut row) = (self.line * height.rows_per_line() + index, [BACKDROP; WIDEST]);
+            compose(
+                &mut row,
+                &self.sprite_rows[index],
+                self.planes.draw(y, self.scroll, scene),
+                scene,
+            );
+            self.rows[index][from..].copy_from_slice(&row[from..]);
+        }
+    }
 }
 
-/// Works out which palette entry each pixel of row `y` shows.
-fn compose(row: &mut [u8; WIDEST], y: usize, planes: &mut Planes, scene: Scene) {
-    let [a, b] = planes.draw(y, scene);
-    let mut sprites = SpriteRow::new();
-    scene.sprites.draw(y, scene.memory, &mut sprites);
+/// Works out which palette entry each pixel of a row shows.
+fn compose(row: &mut [u8; WIDEST], sprites: &SpriteRow, [a, b]: [&[u8]; 2], scene: Scene) {
     if scene.registers.shadow_and_highlight() {
         mix::with_shadows(row, sprites.pixels(), a, b);
     } else {
@@ -140,6 +168,18 @@ impl Vdp {
             sprites: &self.sprites,
             height,
             lines: self.beam.display_lines() as usize,
+        }
+    }
+
+    /// Follows a change to a register, with the picture drawn up to the beam.
+    pub(super) fn show_register_change(&mut self, number: usize) {
+        self.note_backdrop();
+        if (PLANE_A_TABLE..=PLANE_B_TABLE).contains(&number)
+            && self.beam.phase() == Phase::Display
+            && let Some(mut canvas) = self.canvas.take()
+        {
+            canvas.refetch_names(self.scene());
+            self.canvas = Some(canvas);
         }
     }
 

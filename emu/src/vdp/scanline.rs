@@ -8,7 +8,7 @@ use std::ops::Range;
 pub(super) const LINE_MCLK: u32 = 3420;
 
 /// The visible pixels take up the rest of the line, in both widths.
-const FIRST_PIXEL_MCLK: u32 = 860;
+pub(super) const FIRST_PIXEL_MCLK: u32 = 860;
 
 const COUNTER_PERIOD: u32 = 0x200;
 

@@ -15,11 +15,43 @@ fn an_address_error_is_reported_and_stacks_the_hardwares_frame() {
     assert_eq!(fault.to_string(), "address error at $FFFE19 (PC $000206, frame 1)");
     assert_eq!(fault.registers.a[7], 0xFF_FE00);
 
-    let [access, _, address_low, opcode, sr, pc_high, _] = words(&machine);
-    assert_eq!(
-        [access & 0x17, address_low, opcode, sr, pc_high],
-        [0x15, 0xFE19, 0x4A78, 0x2700, 0]
-    );
+    assert_eq!(words(&machine), [0x4A75, 0xFFFF, 0xFE19, 0x4A78, 0x2700, 0, FIRST as u16 + 4]);
+}
+
+/// The values follow the 68000's microcode, as the SingleStepTests vectors record it.
+#[test]
+fn an_address_error_shows_how_far_its_instruction_got() {
+    const AT: u16 = FIRST as u16 + 10;
+    // The frame's access bits, address, status and PC; what is left on the stack; and a0.
+    for (instruction, expected) in [
+        ("tst.w (a0)+", [0x15, 0x301, 0x2700, AT + 2, 0, 0x303]),
+        ("tst.l (a0)+", [0x15, 0x301, 0x2700, AT + 2, 0, 0x301]),
+        ("addi.w #1,-(a0)", [0x15, 0x2FF, 0x2700, AT + 6, 0, 0x2FF]),
+        ("move.w #-1,2(a0)", [0x05, 0x303, 0x2708, AT + 6, 0, 0x301]),
+        ("move.l d0,-(a0)", [0x05, 0x2FF, 0x2704, AT + 4, 0, 0x301]),
+        ("movem.l d0-d1,-(a0)", [0x05, 0x2FF, 0x2700, AT + 6, 0, 0x301]),
+        ("jmp 2(a0)", [0x16, 0x303, 0x2700, AT + 2, 0, 0x301]),
+        ("jsr 2(a0)", [0x16, 0x303, 0x2700, AT + 4, 0, 0x301]),
+        ("dc.w $6101", [0x16, AT + 3, 0x2700, AT + 3, 4, 0x301]),
+        ("rts", [0x16, 0x301, 0x2700, AT + 2, -4_i16 as u16, 0x301]),
+    ] {
+        let program = format!(
+            " lea ($301).l,a0\n move.l a0,-(sp)\n nop\n {instruction}
+Exception: moveq #6,d0\n@copy: move.w (sp)+,(a6)+\n dbf d0,@copy"
+        );
+        let machine = run(&program, 1);
+        let ([access, _, address, _, sr, _, pc], [a0, .., sp]) =
+            (words(&machine), machine.registers().a);
+        let left = 0xFF_FDFC_u32.wrapping_sub(sp) as u16;
+        assert_eq!([access & 0x1F, address, sr, pc, left, a0 as u16], expected, "{instruction}");
+    }
+}
+
+#[test]
+fn an_open_bus_holds_the_upper_byte_of_the_next_instruction() {
+    let read = |address| format!(" move.w {address},d0\n nop\n move.w d0,(a6)+\n");
+    let machine = run(&["$400000", "$A00000", "$A11100"].map(read).concat(), 1);
+    assert_eq!(words(&machine), [0x4E00, 0x4E00, 0x4F00]);
 }
 
 #[test]

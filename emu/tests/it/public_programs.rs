@@ -1,13 +1,19 @@
 //! Other people's test ROMs, found by CRC-32 under the folder that `MDSPIRAL_ROMS` names.
 
-use mdspiral_emu::{Buttons, Machine, Options, Picture};
+use mdspiral_emu::{Buttons, Machine, Picture, Region};
+
+use crate::support::options;
 
 struct Program(Machine);
 
 impl Program {
     fn start(crc32: u32) -> Option<Self> {
+        Self::start_in(None, crc32)
+    }
+
+    fn start_in(region: Option<Region>, crc32: u32) -> Option<Self> {
         let rom = std::fs::read(mdspiral_needs::rom(crc32)?).unwrap();
-        Some(Self(Machine::new(&rom, &Options::default()).unwrap()))
+        Some(Self(Machine::new(&rom, &options(|options| options.region = region)).unwrap()))
     }
 
     fn wait(&mut self, frames: u32) -> Picture {
@@ -41,8 +47,12 @@ fn cell(picture: &Picture, column: usize, row: usize) -> Vec<u32> {
 /// It logs each test in RAM: three words, a name, a word, the console's answer and ours.
 #[test]
 fn vdp_fifo_testing() {
+    [Region::Americas, Region::Europe].into_iter().for_each(vdp_fifo_testing_in);
+}
+
+fn vdp_fifo_testing_in(region: Region) {
     const NAME_BYTES: usize = 36;
-    let Some(mut program) = Program::start(0x8C7A_77CA) else { return };
+    let Some(mut program) = Program::start_in(Some(region), 0x8C7A_77CA) else { return };
     program.wait(100);
     program.press(Buttons::A);
     program.wait(600);
@@ -56,6 +66,29 @@ fn vdp_fifo_testing() {
         let (name, answers) = log[6..].split_at(NAME_BYTES + 2);
         assert_eq!(answers[length..2 * length], answers[..length], "{}", name.escape_ascii());
         log = &answers[2 * length..];
+    }
+}
+
+/// Its menu starts one test at a time. Two draw lines that must span the screen, and the others
+/// write in green or in red.
+#[test]
+fn vdp_basic_tests() {
+    for number in 1..=15 {
+        let Some(mut program) = Program::start(0x7A57_8919) else { return };
+        program.wait(30);
+        for button in [vec![Buttons::DOWN; number - 1], vec![Buttons::A]].concat() {
+            program.press(button);
+            program.wait(2);
+        }
+        let picture = program.wait(30);
+        if matches!(number, 13 | 14) {
+            for row in picture.pixels().chunks(picture.width()).skip(48).step_by(48).take(2) {
+                assert!(row.iter().all(|&pixel| pixel == row[0] && pixel != 0), "test {number}");
+            }
+        } else {
+            let [green, red] = [GREEN, RED].map(|colour| cell_rows_with(&picture, colour));
+            assert!(green > 0 && red == 0, "test {number}");
+        }
     }
 }
 

@@ -30,10 +30,14 @@ pub(crate) fn machine(setup: &Setup) -> Result<Box<Machine>, SetupError> {
     let mut machine = Box::new(machine);
     if let Some(snapshot) = &setup.snapshot {
         let tmss = options.tmss.then_some(Setting::Tmss);
-        setup.forbid(&[&SETTLED_BY_SNAPSHOT, tmss.as_slice()].concat(), |setting| {
-            let key = setting.key();
-            format!("a snapshot brings its own console, so `{key}` cannot be given with it")
-        })?;
+        let refresh = options.exact_refresh.then_some(Setting::ExactRefresh);
+        setup.forbid(
+            &[&SETTLED_BY_SNAPSHOT, tmss.as_slice(), refresh.as_slice()].concat(),
+            |setting| {
+                let key = setting.key();
+                format!("a snapshot brings its own console, so `{key}` cannot be given with it")
+            },
+        )?;
         machine.load_snapshot(snapshot).map_err(Blame::Snapshot.of())?;
         if chosen_pads.is_some() || options.pads != Options::default().pads {
             machine.set_pads(options.pads);
@@ -51,7 +55,14 @@ fn options(setup: &Setup, pads: [PadKind; 2]) -> Result<Options, SetupError> {
     let region = setup.parse(Setting::Region, |name| choose("region", name, &REGIONS))?;
     options.region = region.or(setup.movie.and_then(|movie| movie.region));
     options.mapping = setup.parse(Setting::Mapping, |name| choose("mapping", name, &MAPPINGS))?;
-    options.tmss = setup.parse(Setting::Tmss, |it| choose("value", it, &TRUTHS))? == Some(true);
+    for (setting, is_on) in [
+        (Setting::Tmss, &mut options.tmss),
+        (Setting::ExactRefresh, &mut options.exact_refresh),
+        (Setting::Border, &mut options.border),
+        (Setting::CramDots, &mut options.cram_dots),
+    ] {
+        *is_on = setup.parse(setting, |it| choose("value", it, &TRUTHS))? == Some(true);
+    }
     options.sram_fill = setup.parse(Setting::SramFill, byte)?.unwrap_or(options.sram_fill);
     options.ram_fill = setup.parse(Setting::RamFill, ram_fill)?.unwrap_or(options.ram_fill);
     options.pads = pads;

@@ -42,6 +42,12 @@ pub enum Setting {
     Pads,
     /// `true` for a later console, with TMSS.
     Tmss,
+    /// `true` to time memory refresh access by access.
+    ExactRefresh,
+    /// `true` for pictures with the border.
+    Border,
+    /// `true` for pictures with the dots that colour writes leave.
+    CramDots,
     /// The byte that save RAM holds before it is first written.
     SramFill,
     /// What RAM holds at power-on: a byte, `noise` or `noise:SEED`.
@@ -168,6 +174,9 @@ impl Setting {
             Self::Mapping => "mapping",
             Self::Pads => "pads",
             Self::Tmss => "tmss",
+            Self::ExactRefresh => "exact_refresh",
+            Self::Border => "border",
+            Self::CramDots => "cram_dots",
             Self::SramFill => "sram_fill",
             Self::RamFill => "ram_fill",
             Self::Lint => "lint",

@@ -6,7 +6,7 @@ use super::{Sections, version_1};
 
 const HEADER_BYTES: usize = 24;
 /// Paths of fields that released snapshots hold and that are no longer needed.
-const RETIRED: [&str; 0] = [];
+const RETIRED: [&str; 1] = ["/interrupt_just_enabled"];
 
 macro_rules! released {
     ($name:literal) => {

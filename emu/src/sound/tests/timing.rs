@@ -73,8 +73,9 @@ fn the_window_follows_the_bank_and_delays_both_processors() {
     for bit in 0..9 {
         rig.board.write(0x6000, (0x1A5_u16 >> bit) as u8, 0);
     }
-    rig.run_cycles(3 * (13 + 3) + 13);
-    assert_eq!(rig.board.z80.cycle(), 3 * (13 + 3) + 13);
+    let cycles = 4 * 13 + (2 * 47 + 37) / 15;
+    rig.run_cycles(cycles);
+    assert_eq!(rig.board.z80.cycle(), cycles);
     assert_eq!(rig.board.ram()[COUNTER], 0xA5);
     assert_eq!(rig.main.writes, [(0xD2_FFFF, 0xA5), (0xC0_0004, 0xA5)]);
     assert_eq!(rig.board.take_stolen_mclk(), 3 * 11 * 7);
@@ -144,7 +145,7 @@ fn timer_a_takes_a_new_period_at_its_next_overflow() {
     rig.write_fm(0x24, (1001 >> 2) as u8);
     rig.write_fm(0x25, 1);
     rig.write_fm(0x27, 0x05);
-    assert_eq!(samples_until_flag(&mut rig, 1), Some(23));
+    assert_eq!(samples_until_flag(&mut rig, 1), Some(1 + 23), "loading it takes a sample");
     rig.write_fm(0x24, 0);
     rig.write_fm(0x27, 0x15);
     assert_eq!(samples_until_flag(&mut rig, 1), Some(23));

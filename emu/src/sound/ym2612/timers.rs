@@ -66,8 +66,10 @@ impl<const COUNTS: u64, const MCLK_PER_COUNT: u64> Timer<COUNTS, MCLK_PER_COUNT>
         if bits & RUN == 0 {
             self.overflow_mclk = NEVER;
         } else if self.overflow_mclk == NEVER {
-            // The divider before the counter never stops, so the first count may come early.
-            self.overflow_mclk = now_mclk - now_mclk % MCLK_PER_COUNT + self.period_mclk();
+            // The counter is loaded with the next sample. The divider before it never stops, so
+            // the first count may come early.
+            let loaded_mclk = (now_mclk + 1).next_multiple_of(MCLK_PER_SAMPLE);
+            self.overflow_mclk = loaded_mclk - loaded_mclk % MCLK_PER_COUNT + self.period_mclk();
         }
         if now_mclk < self.flag_mclk || bits & CLEAR_FLAG != 0 {
             self.flag_mclk = if bits & ENABLE_FLAG == 0 { NEVER } else { self.overflow_mclk };

@@ -14,6 +14,23 @@ pub(super) const HIGHLIGHT: u8 = 0x80;
 /// use the even ones, shadows the lower half and highlights the upper half.
 const LEVELS: [u32; 15] = [0, 29, 52, 70, 87, 101, 116, 130, 144, 158, 172, 187, 206, 228, 255];
 
+const NORMAL: fn(usize) -> usize = |component| 2 * component;
+
+/// A word of colour RAM as it shows, without shadow or highlight.
+pub(super) fn rgb_of(colour: u16, registers: &Registers) -> u32 {
+    rgb_at(colour, component_mask(registers), NORMAL)
+}
+
+fn component_mask(registers: &Registers) -> u16 {
+    if registers.full_colour() { 0b111 } else { 0b001 }
+}
+
+#[inline]
+fn rgb_at(colour: u16, component_mask: u16, level: fn(usize) -> usize) -> u32 {
+    let components = [1, 5, 9].map(|shift| usize::from(colour >> shift & component_mask));
+    components.iter().fold(0, |rgb, &component| rgb << 8 | LEVELS[level(component)])
+}
+
 #[derive(Clone)]
 pub(super) struct Palette {
     rgb: [u32; 256],
@@ -41,7 +58,7 @@ impl Vdp {
 impl Palette {
     /// Converts the colours that have changed.
     pub(super) fn refresh(&mut self, memory: &Memory, registers: &Registers) {
-        let component_mask = if registers.full_colour() { 0b111 } else { 0b001 };
+        let component_mask = component_mask(registers);
         let all = std::mem::replace(&mut self.component_mask, component_mask) != component_mask;
         if all || self.colour_bytes != *memory.colour_bytes() {
             let old = std::mem::replace(&mut self.colour_bytes, *memory.colour_bytes());
@@ -54,13 +71,12 @@ impl Palette {
     }
 
     fn set(&mut self, index: u8, colour: u16) {
-        let components = [1, 5, 9].map(|shift| usize::from(colour >> shift & self.component_mask));
-        let rgb = |level: fn(usize) -> usize| {
-            components.iter().fold(0, |rgb, &component| rgb << 8 | LEVELS[level(component)])
-        };
-        self.rgb[usize::from(index)] = rgb(|component| 2 * component);
-        self.rgb[usize::from(index | SHADOW)] = rgb(|component| component);
-        self.rgb[usize::from(index | HIGHLIGHT)] = rgb(|component| LEVELS.len() / 2 + component);
+        let rgb = |level| rgb_at(colour, self.component_mask, level);
+        let [normal, shadow, highlight] =
+            [NORMAL, |component| component, |component| LEVELS.len() / 2 + component].map(rgb);
+        self.rgb[usize::from(index)] = normal;
+        self.rgb[usize::from(index | SHADOW)] = shadow;
+        self.rgb[usize::from(index | HIGHLIGHT)] = highlight;
     }
 
     pub(super) fn rgb(&self, entry: u8) -> u32 {

@@ -16,6 +16,25 @@ const TABLE_BYTES: usize = 0x2000;
 /// One row of a plane's pixels, with room for a column to hang over either edge.
 type PlaneRow = [u8; WIDEST + 2 * COLUMN_PIXELS];
 
+/// The scrolling of planes A and B, which the VDP fetches once for a line.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LineScroll {
+    horizontal: [u16; 2],
+    /// Unless each column has its own.
+    vertical: [u16; 2],
+}
+
+impl LineScroll {
+    pub(super) fn of(line: usize, Scene { registers, memory, .. }: Scene) -> Self {
+        let addresses =
+            [Plane::A, Plane::B].map(|it| registers.horizontal_scroll_address(it, line));
+        Self {
+            horizontal: addresses.map(|address| memory.vram_word(address)),
+            vertical: [memory.scroll(0), memory.scroll(1)],
+        }
+    }
+}
+
 /// One row of pixels through a name table.
 #[derive(Clone, Copy)]
 struct TableRow {
@@ -62,11 +81,10 @@ impl ScrollingPlane {
     }
 
     /// Covers the columns of the screen in `span`.
-    fn draw(&mut self, span: Range<usize>, y: usize, scene: Scene) {
+    fn draw(&mut self, span: Range<usize>, y: usize, line: LineScroll, scene: Scene) {
         let Self { plane, ref mut row, ref mut decoded } = *self;
-        let Scene { registers, memory, height, .. } = scene;
-        let address = registers.horizontal_scroll_address(plane, height.line_of(y));
-        let scroll = usize::from(memory.vram_word(address));
+        let Scene { registers, memory, .. } = scene;
+        let scroll = usize::from(line.horizontal[plane as usize]);
         let columns = row[scroll % COLUMN_PIXELS..].as_chunks_mut().0;
         let columns = &mut columns[span.start..=span.end];
         let first = span.start.wrapping_sub(scroll / COLUMN_PIXELS);
@@ -82,7 +100,12 @@ impl ScrollingPlane {
                 table_row.draw(first.wrapping_add(index).wrapping_sub(1), column, decoded, scene);
             }
         } else {
-            row_for(0).draw(first.wrapping_sub(1), columns, decoded, scene);
+            scrolled_by(line.vertical[plane as usize]).draw(
+                first.wrapping_sub(1),
+                columns,
+                decoded,
+                scene,
+            );
         }
         // To the right of a window, the partial column is never fetched and repeats the next.
         if span.start > 0 {
@@ -111,11 +134,11 @@ impl Planes {
     }
 
     /// Row `y` of plane A, with the window in its place where that is, and of plane B.
-    pub(super) fn draw(&mut self, y: usize, scene: Scene) -> [&[u8]; 2] {
+    pub(super) fn draw(&mut self, y: usize, scroll: LineScroll, scene: Scene) -> [&[u8]; 2] {
         let (window, plane_a) = divide_row(y, scene);
-        self.b.draw(0..screen_columns(scene), y, scene);
+        self.b.draw(0..screen_columns(scene), y, scroll, scene);
         if !plane_a.is_empty() {
-            self.a.draw(plane_a, y, scene);
+            self.a.draw(plane_a, y, scroll, scene);
         }
         if !window.is_empty() {
             let columns = &mut self.a.row[COLUMN_PIXELS..].as_chunks_mut().0[window.clone()];

@@ -4,6 +4,7 @@ use crate::vdp::pattern::{CELL_PIXELS, opaque};
 use crate::vdp::scanline::Width;
 
 /// One row of sprite pixels, 0 where there is none, with room for a cell to hang over either edge.
+#[derive(Clone)]
 pub(in crate::vdp) struct SpriteRow([u8; Width::H40.pixels() + 2 * CELL_PIXELS]);
 
 impl SpriteRow {

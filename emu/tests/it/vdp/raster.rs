@@ -4,6 +4,7 @@ use fastrand::Rng;
 use mdspiral_emu::{Machine, Options, Picture};
 
 use super::{SPRITE_COLLISION, next_picture, results, rom, run};
+use crate::support::{options, run_rom};
 
 const BLACK: u32 = 0;
 const RED: u32 = 0xFF_0000;
@@ -63,6 +64,49 @@ fn scrolling_changes_from_the_next_line() {
     let top_left_cell = "command VRAM_WRITE,$C000\n move.w #1,(a0)";
     let picture = split_picture(top_left_cell, &scroll(0), &scroll(256 - 100));
     assert_eq!(runs_down(&picture, 0), [(RED, 8), (BLACK, 93), (RED, 7), (BLACK, 116)]);
+}
+
+#[test]
+fn a_name_table_moves_within_the_line_that_keeps_its_scrolling() {
+    let cell_at_line_96 = "command VRAM_WRITE,$8000+12*64\n move.w #1,(a0)";
+    let top = "register 2,$30\n command VSRAM_WRITE,0\n move.w #0,(a0)\n command VSRAM_WRITE,0";
+    let picture = split_picture(cell_at_line_96, top, "move.w #64,(a0)\n register 2,$20");
+    assert_eq!(runs_down(&picture, 0), [(BLACK, 100), (RED, 1), (BLACK, 123)]);
+}
+
+#[test]
+fn the_border_and_the_dots_of_colour_writes_show_on_request() {
+    const GREEN: u32 = 0x00_FF00;
+    let rom = rom(&format!(
+        "{SOLID_PATTERN}
+        register 1,$54
+Frame:  wait_for_line $F0
+        register 7,0
+        wait_for_line 100
+        register 7,1
+        prepare_dma 6,Greens/2
+        command CRAM_WRITE+DMA,$20
+        bra.w   Frame
+Greens: dcb.w   6,$00E0"
+    ));
+    let picture = |border, cram_dots| {
+        let options = options(|it| (it.border, it.cram_dots) = (border, cram_dots));
+        next_picture(&mut run_rom(&rom, &options, 2))
+    };
+    let dots = |picture: &Picture| -> Vec<_> {
+        let places = (0..).zip(picture.pixels()).filter(|&(_, &pixel)| pixel == GREEN);
+        places.map(|(at, _)| (at % picture.width(), at / picture.width())).collect()
+    };
+    assert_eq!(dots(&picture(true, false)), []);
+    // Of every four columns of 16 pixels, three have a slot.
+    let inside = dots(&picture(false, true));
+    let (first, line) = inside[0];
+    assert_eq!((inside.len(), line, inside[3]), (6, 100, (first + 64, 100)));
+
+    let framed = picture(true, true);
+    assert_eq!((framed.width(), framed.height()), (13 + 320 + 14, 11 + 224 + 8));
+    assert_eq!(dots(&framed)[0], (13 + first, 11 + 100));
+    assert_eq!(runs_down(&framed, 340), [(BLACK, 11 + 100), (RED, 124 + 8)]);
 }
 
 #[test]

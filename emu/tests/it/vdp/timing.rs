@@ -1,8 +1,9 @@
 //! Counters, interrupts, and how long things take.
 
-use mdspiral_emu::{Machine, Region};
+use mdspiral_emu::{Machine, Options, Region};
 
 use super::{ODD_FIELD, VBLANK, VERTICAL_INTERRUPT, results, rom, run};
+use crate::hazards::on_z80;
 use crate::support::{options, run_rom, words};
 
 /// The V counter's values in one frame, from the top of the display.
@@ -125,6 +126,81 @@ VBlank: move.w  (a1),(a6)+
     let flags = [before, pending, taken].map(|status| status & (VERTICAL_INTERRUPT | VBLANK));
     assert_eq!(flags, [0, VERTICAL_INTERRUPT, 0]);
     assert_eq!(marker, 1, "one more instruction runs after the interrupt is enabled");
+}
+
+/// How often each handler runs after `enabling`, with both interrupts pending in blanking.
+fn handler_counts(enabling: &str) -> [u16; 2] {
+    results(&format!(
+        "
+        wait_for_line $F0
+        wait_for_line 1
+        wait_for_line $E2
+        move.w  #$2000,sr
+        {enabling}
+        nop
+        nop
+        move.w  #$2700,sr
+        bra.w   Done
+HBlank: addq.w  #1,(a6)
+        rte
+VBlank: addq.w  #1,2(a6)
+        rte"
+    ))
+}
+
+#[test]
+fn the_68000_acts_on_the_level_of_a_moment_ago() {
+    // It takes level 4, by which time the VDP asks for 6 and counts that as taken.
+    assert_eq!(handler_counts("register 0,$14\n register 1,$34"), [2, 0]);
+    // It takes level 6, by which time the VDP asks for nothing, and so keeps the request.
+    assert_eq!(handler_counts("register 1,$34\n register 1,$14\n register 1,$34"), [0, 2]);
+}
+
+#[test]
+fn the_vertical_interrupt_shows_in_the_status_before_it_is_taken() {
+    for nops in 0..3 {
+        let statuses: [u16; 12] = results(&format!(
+            "
+        register 1,$64
+        move.w  #$2000,sr
+        wait_for_line $E0
+        dcb.w   {nops}+8,$4E71
+{}        movem.l d0-d5,(a6)",
+            [0, 1, 2, 3, 4, 5].map(|number| format!(" move.l (a1),d{number}\n")).concat()
+        ));
+        let seen = statuses.iter().filter(|&status| status & VERTICAL_INTERRUPT != 0).count();
+        assert!((1..=3).contains(&seen), "{statuses:X?}");
+    }
+}
+
+#[test]
+fn the_z80_reads_the_counter_of_its_own_time() {
+    // ld a,($7F08); ld ($1000),a. The 68000 is 100 lines further before the Z80 catches up.
+    let start =
+        on_z80("$3A,$08,$7F, $32,$00,$10").replace("bra.w Done", "wait_for_line 150 | bra.w Done");
+    let rom = crate::hazards::rom(&format!("wait_for_line 50 | {start}"));
+    assert_eq!(run_rom(&rom, &Options::default(), 1).peek(0xA0_1000), 51);
+}
+
+/// The lines that 4,000 rounds of a loop take after `before`, if each does `access` in 8 cycles.
+fn lines_of_loop(before: &str, access: &str, exact_refresh: bool) -> u16 {
+    let program = format!(
+        " register 1,$54\n wait_for_line 0\n {before}\n move.w #4000-1,d1
+Next: {access}\n dbf d1,Next\n move.b (a2),1(a6)"
+    );
+    let options = options(|options| options.exact_refresh = exact_refresh);
+    words::<1>(&run_rom(&rom(&program), &options, 1))[0]
+}
+
+#[test]
+fn work_ram_has_a_refresh_of_its_own_on_request_and_while_the_fifo_is_watched() {
+    // 72,000 cycles are 147.4 lines. The cartridge's refresh adds 2 in 128, and RAM's 3 in 115 or so.
+    let (in_rom, in_ram) = ("tst.w (a5)", "tst.w (a6)");
+    assert_eq!([in_rom, in_ram].map(|access| lines_of_loop("", access, false)), [149, 149]);
+    assert_eq!([in_rom, in_ram].map(|access| lines_of_loop("", access, true)), [149, 152]);
+    let fill = "command VRAM_WRITE,0\n rept 3\n move.l d0,(a0)\n endr\n";
+    assert_eq!(lines_of_loop(fill, in_ram, false), 150);
+    assert_eq!(lines_of_loop(&format!("{fill} tst.w (a1)"), in_ram, false), 152);
 }
 
 /// Checks that `work`, begun on line 10, takes 100 lines.
