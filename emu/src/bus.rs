@@ -21,6 +21,8 @@ pub use monitor::Dma;
 pub(crate) use monitor::Monitor;
 pub(crate) use sound_link::SoundLink;
 
+const VDP_DATA: u32 = 0xC0_0000;
+const VDP_CONTROL: u32 = 0xC0_0004;
 const COUNTER_PORTS: std::ops::Range<u32> = 0x08..0x10;
 const PSG_PORTS: std::ops::Range<u32> = 0x10..0x18;
 /// A program that finds the FIFO full runs in step with the VDP's slots, where a few cycles change
@@ -112,6 +114,9 @@ impl Bus {
     #[inline(always)]
     pub(crate) fn is_plain_port(&self, address: u32, is_write: bool) -> bool {
         let port = address & 0x1F;
+        if address & !3 == VDP_CONTROL || address & !3 == VDP_DATA && is_write {
+            return self.is_vdp_unlocked();
+        }
         match self.device_at(address) {
             Ok(Device::Vdp) if is_write => !COUNTER_PORTS.contains(&port),
             Ok(Device::Vdp) => self.vdp.answers_read(port),
@@ -204,7 +209,7 @@ impl Bus {
     #[inline(always)]
     pub(crate) fn read_port(&mut self, address: u32, open_bus: u16) -> u16 {
         let value = match address {
-            0xC0_0000.. => self.read_vdp(address & 0x1F, open_bus),
+            VDP_DATA.. => self.read_vdp(address & 0x1F, open_bus),
             _ => self.read(address, open_bus),
         };
         value.unwrap_or(open_bus)
@@ -214,7 +219,7 @@ impl Bus {
     #[inline(always)]
     pub(crate) fn write_port(&mut self, address: u32, value: u16, width: Width) {
         let _answered = match address {
-            0xC0_0000..0xC0_0008 => self.write_vdp(address & 0x1F, value),
+            _ if address & !7 == VDP_DATA => self.write_vdp(address & 0x1F, value),
             _ => self.write(address, value, width),
         };
     }

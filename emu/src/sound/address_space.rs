@@ -289,6 +289,27 @@ impl<M: MainBus> Host for Z80Bus<'_, M> {
 
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8, cycle: u64, spare_cycles: u64) -> Option<u64> {
+        let Devices { ym2612, ym_pacing, synthesizer, .. } = self.devices;
+        let is_unheard = ym_pacing.is_none() && synthesizer.is_none();
+        if is_unheard && (YM2612..BANK_REGISTER).contains(&address) && ym2612.is_for_sample(address)
+        {
+            ym2612.write(address, value, cycle * MCLK_PER_Z80_CYCLE);
+            return Some(0);
+        }
+        self.write_briefly(address, value, cycle, spare_cycles)
+    }
+}
+
+impl<M: MainBus> Z80Bus<'_, M> {
+    /// Kept apart, so that playing a sample saves no host registers.
+    #[inline(never)]
+    fn write_briefly(
+        &mut self,
+        address: u16,
+        value: u8,
+        cycle: u64,
+        spare_cycles: u64,
+    ) -> Option<u64> {
         if address < VDP {
             self.devices
                 .ym_pacing

@@ -45,6 +45,12 @@ impl Ym2612 {
         ahead(a_mclk).min(ahead(b_mclk)).min(ahead(self.busy_end_mclk))
     }
 
+    /// Whether a write to `port` only selects a register or sets the DAC's level.
+    #[inline(always)]
+    pub(super) fn is_for_sample(&self, port: u16) -> bool {
+        port & DATA_PORT == 0 || self.selected == DAC_SAMPLE
+    }
+
     /// Returns the register that was written, if any.
     #[inline(always)]
     pub(super) fn write(&mut self, port: u16, value: u8, now_mclk: u64) -> Option<u16> {

@@ -3,6 +3,8 @@
 //! Until it gets its colour, a pixel is one byte: priority, palette line and index in that line.
 //! Eight of them are worked on at once, as a `u64` with the leftmost in its lowest byte.
 
+use std::hint::select_unpredictable;
+
 use super::memory::Memory;
 use super::registers::Interlace;
 
@@ -98,19 +100,24 @@ impl Name {
         height: CellHeight,
         memory: &Memory,
     ) -> [[u8; CELL_PIXELS]; BLOCK_ROWS] {
-        let mut bytes = *memory.vram_block(self.address(block * BLOCK_ROWS, height));
-        if self.is_mirrored() {
-            for row in bytes.as_chunks_mut().0 {
-                let swapped = u32::from_be_bytes(*row);
-                *row = (swapped >> 4 & 0x0F0F_0F0F | swapped << 4 & 0xF0F0_F0F0).to_le_bytes();
-            }
-        }
-        let shared = self.priority_and_palette();
         let mut rows = [[0; _]; _];
-        for (pair, byte) in rows.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(bytes) {
-            *pair = [byte >> 4 | shared, byte & INDEX | shared];
-        }
-        rows
+        let bytes = memory.vram_block(self.address(block * BLOCK_ROWS, height));
+        unpack_block(bytes, self.priority_and_palette(), &mut rows);
+        // The host could not foresee a branch on this.
+        rows.map(|row| {
+            let pixels = u64::from_le_bytes(row);
+            select_unpredictable(self.is_mirrored(), pixels.swap_bytes(), pixels).to_le_bytes()
+        })
+    }
+}
+
+/// As [`unpack`], adding `shared` to each pixel. Inlined, it would not become vector code.
+#[inline(never)]
+fn unpack_block(bytes: &[u8; BLOCK_BYTES], shared: u8, rows: &mut [[u8; CELL_PIXELS]; BLOCK_ROWS]) {
+    let (indices, shared) = (u16::from_le_bytes([INDEX; 2]), u16::from_le_bytes([shared; 2]));
+    for (pair, &byte) in rows.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(bytes) {
+        let byte = u16::from(byte);
+        *pair = ((byte >> 4 | byte << 8) & indices | shared).to_le_bytes();
     }
 }
 

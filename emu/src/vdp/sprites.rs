@@ -4,8 +4,11 @@ mod bounds;
 mod flags;
 mod row;
 
+use std::ops::Range;
+
 use super::memory::{MOST_SPRITES, Memory};
 use super::pattern::{CELL_PIXELS, CellHeight, Name};
+use super::registers::TALL_DISPLAY_LINES;
 use super::scanline::Width;
 use bounds::{Bounds, Probe};
 pub(super) use flags::SpriteFlags;
@@ -14,6 +17,9 @@ pub(super) use row::SpriteRow;
 /// Sprite coordinates start this far above and to the left of the display.
 const ORIGIN: i16 = 128;
 const COORDINATE_RANGE: i16 = 512;
+const MOST_ROWS: usize = 2 * TALL_DISPLAY_LINES as usize;
+/// Sprites are sorted into bands of this many rows, so that a row need not look at them all.
+const BAND_ROWS: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Sprite {
@@ -51,6 +57,8 @@ pub(super) struct SpriteList {
     count: usize,
     bounds: [Bounds; MOST_SPRITES],
     names: [Name; MOST_SPRITES],
+    /// A bit for each place in the list whose sprite reaches into the band.
+    bands: [u128; MOST_ROWS / BAND_ROWS],
     width: Width,
     height: CellHeight,
     suspects: flags::Suspects,
@@ -62,6 +70,7 @@ impl Default for SpriteList {
             count: 0,
             bounds: [Bounds::default(); _],
             names: [Name::default(); _],
+            bands: [0; _],
             width: Width::H32,
             height: CellHeight::NORMAL,
             suspects: flags::Suspects::default(),
@@ -84,10 +93,13 @@ impl SpriteList {
     #[inline(never)]
     fn parse(&mut self, memory: &Memory) {
         let mut index = 0;
+        self.bands.fill(0);
         for place in 0..memory.sprite_count() {
             let (sprite, link) = read_entry(memory.sprite_entry(index), self.height);
             (self.bounds[place], self.names[place]) = (sprite.bounds, sprite.name);
             self.count = place + 1;
+            let bands = bands_of(self.display_rows(place));
+            self.bands[bands].iter_mut().for_each(|band| *band |= 1 << place);
             if link == 0 || link >= memory.sprite_count() {
                 break;
             }
@@ -107,17 +119,26 @@ impl SpriteList {
         self.width.pixels() / CELL_PIXELS
     }
 
-    /// The places before `end` of the sprites that touch `probe`.
+    fn display_rows(&self, place: usize) -> Range<i16> {
+        let (rows, clamp) = (self.bounds[place].rows(), |y: i16| y.clamp(0, MOST_ROWS as i16));
+        clamp(rows.start)..clamp(rows.end)
+    }
+
+    /// Those of `places` whose sprites touch `probe`.
     #[inline(always)]
-    fn touching(&self, probe: Probe, end: usize) -> impl Iterator<Item = usize> {
-        let sprites = self.bounds[..end].iter().enumerate();
-        sprites.filter(move |&(_, &bounds)| probe.touches(bounds)).map(|(place, _)| place)
+    fn touching(&self, probe: Probe, mut places: u128) -> impl Iterator<Item = usize> {
+        let places = std::iter::from_fn(move || {
+            let place = (places != 0).then(|| places.trailing_zeros() as usize)?;
+            places &= places - 1;
+            Some(place)
+        });
+        places.filter(move |&place| probe.touches(self.bounds[place]))
     }
 
     /// The places of the sprites on row `y`, before any limit.
     #[inline(always)]
     fn on_row(&self, y: usize) -> impl Iterator<Item = usize> {
-        self.touching(Probe::row(y as i16), self.count)
+        self.touching(Probe::row(y as i16), self.bands[y / BAND_ROWS])
     }
 
     /// Whether the line above row `y` used up its cells, and on a sprite that is no mask.
@@ -175,6 +196,10 @@ impl SpriteList {
             cells_left = cells_left.saturating_sub(sprite.columns());
         }
     }
+}
+
+fn bands_of(rows: Range<i16>) -> Range<usize> {
+    rows.start as usize / BAND_ROWS..(rows.end as usize).div_ceil(BAND_ROWS)
 }
 
 /// A sprite, and the index of the next one.

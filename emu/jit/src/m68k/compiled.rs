@@ -64,6 +64,7 @@ impl Compiled {
             entries: self.table.as_ptr(),
             rom: self.target.rom.as_ptr(),
             interpret: interpret::<H>,
+            write_port: write_port::<H>,
             sign_bit: i64::MIN,
             budget: *budget,
             pc,
@@ -102,18 +103,47 @@ impl Compiled {
     }
 }
 
+impl<H: Host> Call<'_, H> {
+    /// Has the host do `work` with the budget as it was before the site's instruction.
+    #[inline(always)]
+    fn ask(
+        &mut self,
+        site: &Site,
+        work: impl FnOnce(&mut H, &mut i32) -> Option<bool>,
+    ) -> Option<bool> {
+        let mut budget = self.frame.budget + site.own_cycles + site.later_cycles;
+        let goes_on =
+            work(self.host, &mut budget).map(|goes_on| goes_on && budget >= site.later_cycles);
+        match goes_on {
+            Some(true) => self.frame.budget = budget - site.later_cycles,
+            Some(false) => self.frame.budget = budget,
+            None => {}
+        }
+        self.frame.pointers = self.compiled.pointers_into(self.host);
+        goes_on
+    }
+}
+
 /// # Safety
 ///
 /// `frame` is that of a `Call<H>` which nothing else is using, and `site` is one that its table keeps.
 unsafe extern "sysv64" fn interpret<H: Host>(frame: *mut Frame, site: *const Site) -> bool {
     // SAFETY: as the caller promises.
-    let (Call { frame, compiled, host }, site) = unsafe { (&mut *frame.cast::<Call<H>>(), &*site) };
-    let mut budget = frame.budget + site.own_cycles + site.later_cycles;
-    let goes_on = host.interpret(&site.instruction, &mut budget) && budget >= site.later_cycles;
-    if goes_on {
-        budget -= site.later_cycles;
-        frame.pointers = compiled.pointers_into(*host);
-    }
-    frame.budget = budget;
-    goes_on
+    let (call, site) = unsafe { (&mut *frame.cast::<Call<H>>(), &*site) };
+    call.ask(site, |host, budget| Some(host.interpret(&site.instruction, budget))) == Some(true)
+}
+
+/// # Safety
+///
+/// As for [`interpret`].
+unsafe extern "sysv64" fn write_port<H: Host>(
+    frame: *mut Frame,
+    site: *const Site,
+    address: u32,
+    value: u32,
+) -> i32 {
+    // SAFETY: as the caller promises.
+    let (call, site) = unsafe { (&mut *frame.cast::<Call<H>>(), &*site) };
+    call.ask(site, |host, budget| host.write_port(&site.instruction, address, value, budget))
+        .map_or(-1, i32::from)
 }

@@ -31,6 +31,7 @@ use super::{Operation, Size};
 use crate::x64::{Assembler, Unit, x64};
 use flags::Known;
 use routines::Routines;
+use transfers::PortWrite;
 
 struct Emitter<'a> {
     code: Assembler,
@@ -38,7 +39,7 @@ struct Emitter<'a> {
     routines: Routines,
     /// Sorted by address.
     labels: Vec<(u32, DynamicLabel)>,
-    stubs: Vec<(DynamicLabel, Stub)>,
+    stubs: Vec<(DynamicLabel, Stub<'a>)>,
     sites: Vec<Site>,
     /// The instruction that is being emitted, and its stub for the interpreter if it has asked for one.
     step: &'a Step,
@@ -48,10 +49,11 @@ struct Emitter<'a> {
     owed_cycles: i32,
 }
 
-enum Stub {
+enum Stub<'a> {
     Decline { pc: u32, cycles: i32 },
     Interpret { site: usize, next: DynamicLabel, sets_host_flags: bool },
     ReadRom { into: u8, size: Size, next: DynamicLabel, interpreter: DynamicLabel },
+    WritePort(PortWrite<'a>),
     Jump { pc: u32 },
 }
 
@@ -217,7 +219,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn stub(&mut self, stub: Stub) -> DynamicLabel {
+    fn stub(&mut self, stub: Stub<'a>) -> DynamicLabel {
         let label = self.code.new_dynamic_label();
         self.stubs.push((label, stub));
         label
@@ -247,6 +249,7 @@ impl<'a> Emitter<'a> {
                     self.read_rom_instead(into, size, interpreter);
                     x64!(self.code; jmp =>next);
                 }
+                Stub::WritePort(write) => self.write_port(write),
                 Stub::Jump { pc } => self.jump(pc),
             }
         }

@@ -14,6 +14,8 @@ pub(super) struct Site {
 
 /// Returns whether compiled code goes on.
 pub(super) type Interpret = unsafe extern "sysv64" fn(*mut Frame, *const Site) -> bool;
+/// Also takes an address and a value. Returns the same as a number, or -1 to refuse.
+pub(super) type WritePort = unsafe extern "sysv64" fn(*mut Frame, *const Site, u32, u32) -> i32;
 /// Runs from a host address, and returns one of the three numbers below.
 pub(super) type Enter = unsafe extern "sysv64" fn(*mut Frame, usize) -> u32;
 
@@ -27,6 +29,7 @@ pub(super) struct Frame {
     pub(super) entries: *const usize,
     pub(super) rom: *const u8,
     pub(super) interpret: Interpret,
+    pub(super) write_port: WritePort,
     /// A constant that is too wide for an instruction.
     pub(super) sign_bit: i64,
     pub(super) budget: i32,
@@ -61,6 +64,7 @@ pub(super) const WATCHED: i8 = offset_of!(Frame, pointers.watched) as i8;
 pub(super) const ENTRIES: i8 = offset_of!(Frame, entries) as i8;
 pub(super) const ROM: i8 = offset_of!(Frame, rom) as i8;
 pub(super) const INTERPRET: i8 = offset_of!(Frame, interpret) as i8;
+pub(super) const WRITE_PORT: i8 = offset_of!(Frame, write_port) as i8;
 pub(super) const SIGN_BIT: i8 = offset_of!(Frame, sign_bit) as i8;
 pub(super) const BUDGET: i8 = offset_of!(Frame, budget) as i8;
 pub(super) const PC: i8 = offset_of!(Frame, pc) as i8;

@@ -12,9 +12,19 @@ pub trait Host {
     /// Lends what compiled code works on.
     fn state(&mut self) -> State<'_>;
 
-    /// Runs an instruction that compiled code cannot, such as one that meets a port. Returns whether
+    /// Runs an instruction that compiled code cannot, such as one that reads a port. Returns whether
     /// the next one in memory is to follow.
     fn interpret(&mut self, instruction: &Instruction, budget: &mut i32) -> bool;
+
+    /// As [`Host::interpret`], but only the write and the time of a `move`, which leaves the registers
+    /// with compiled code. `None`, with nothing changed, has the whole instruction interpreted instead.
+    fn write_port(
+        &mut self,
+        instruction: &Instruction,
+        address: u32,
+        value: u32,
+        budget: &mut i32,
+    ) -> Option<bool>;
 }
 
 /// The part of the console that compiled code reaches by itself.

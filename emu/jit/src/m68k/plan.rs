@@ -159,7 +159,10 @@ fn has_template(instruction: &Instruction, target: &Target) -> bool {
         source.in_memory().filter(|address| address.step != 0).and_then(|address| address.base);
     let index = destination.in_memory().and_then(|address| address.index);
     let is_port = |(address, _, is_written): (&Address, _, _)| {
-        address.constant().is_some() && target.fixed(address, size, is_written).is_none()
+        let is_moved_to = operation == Move && is_written;
+        address.constant().is_some()
+            && target.fixed(address, size, is_written).is_none()
+            && !is_moved_to
     };
     let is_watched = |(address, is_read, is_written)| {
         target.assumptions.watch_masks.of(address, is_read, is_written) != 0
@@ -180,9 +183,9 @@ fn has_template(instruction: &Instruction, target: &Target) -> bool {
 
 /// The interpreter may end the run or raise an exception, so it needs all flags.
 pub(super) fn may_be_interpreted(step: &Step, target: &Target) -> bool {
-    let Instruction { operation, source, .. } = step.instruction;
+    let Instruction { operation, size, source, .. } = step.instruction;
     let is_checked = |(address, is_read, is_written): (&Address, _, _)| {
-        address.constant().is_none()
+        target.fixed(address, size, is_written).is_none()
             || target.assumptions.watch_masks.of(address, is_read, is_written) != 0
     };
     step.is_interpreted

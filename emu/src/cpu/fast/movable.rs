@@ -39,7 +39,9 @@ impl Movable {
     pub(super) fn next(&mut self, cpu: &Cpu, memory: &Memory) -> Option<(&Instruction, Handler)> {
         let pc = Some(cpu.pc).filter(|pc| pc & 1 == 0)?;
         let bytes = u128::from_be_bytes(*memory.rest_of_page(pc).first_chunk()?);
-        self.0.resize_with(SLOTS, || None);
+        if self.0.is_empty() {
+            self.0.resize_with(SLOTS, || None);
+        }
         let slot = &mut self.0[pc as usize / 2 % SLOTS];
         slot.take_if(|old| old.instruction.pc != pc || old.bytes != bytes & old.mask);
         let Decoded { instruction, handler, .. } = slot.get_or_insert_with(|| {

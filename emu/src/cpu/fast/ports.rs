@@ -54,29 +54,33 @@ pub(super) fn access(
                 };
                 fits.then_some(())?;
             }
-            let source = read(cpu, bus, instruction, from, start_cycle, reads)?;
-            finish(cpu, bus, &Instruction { source, ..*instruction })
+            let value = read(cpu, bus, instruction, from, start_cycle, reads)?;
+            // What polls the VDP.
+            if let (Move, Size::Word, Operand::Register(register)) = (operation, size, destination)
+            {
+                cpu.merge::<Word>(*register, value);
+                operations::Move::apply::<Word>(&mut cpu.flags, value, 0);
+                return Some(());
+            }
+            finish(cpu, bus, &Instruction { source: Operand::Immediate(value), ..*instruction })
         }
         (Tst | Cmp | Btst, None, Some(from)) => {
-            let destination = read(cpu, bus, instruction, from, start_cycle, reads)?;
+            let destination =
+                Operand::Immediate(read(cpu, bus, instruction, from, start_cycle, reads)?);
             finish(cpu, bus, &Instruction { destination, ..*instruction })
         }
         _ => None,
     }
 }
 
-/// The 24-bit address, if all of an operand is at ports that simply answer.
+/// Whether all of an operand at a 24-bit address is at ports that simply answer.
 #[inline(always)]
-fn port_at(cpu: &Cpu, bus: &Bus, address: &Address, size: Size, is_write: bool) -> Option<u32> {
-    let port = cpu.locate(address) & ADDRESS_MASK;
-    let is_plain = address.step >= 0
-        && bus.is_plain_port(port, is_write)
+fn is_plain(bus: &Bus, port: u32, size: Size, is_write: bool) -> bool {
+    bus.is_plain_port(port, is_write)
         && (size == Size::Byte || port & 1 == 0)
-        && (size != Size::Long || bus.is_plain_port(port + 2, is_write));
-    is_plain.then_some(port)
+        && (size != Size::Long || bus.is_plain_port(port + 2, is_write))
 }
 
-#[inline(always)]
 fn move_to_port<Z: super::operand::Width>(
     cpu: &mut Cpu,
     bus: &mut Bus,
@@ -84,12 +88,31 @@ fn move_to_port<Z: super::operand::Width>(
     to: &Address,
     start_cycle: u64,
 ) -> Option<()> {
-    let Instruction { size, source, destination_words, cycles, .. } = instruction;
+    let source = &instruction.source;
     let stepped = source.in_memory().filter(|from| from.step != 0).and_then(|from| from.base);
     if stepped.is_some() && (stepped == to.base || to.index.is_some()) {
         return None;
     }
-    let (port, value) = (port_at(cpu, bus, to, *size, true)?, cpu.read::<Z>(&bus.memory, source)?);
+    let value = cpu.read::<Z>(&bus.memory, source)?;
+    write(bus, instruction, cpu.locate(to), value, start_cycle)?;
+    cpu.step_past(source);
+    cpu.step(to, 1);
+    operations::Move::apply::<Z>(&mut cpu.flags, value, 0);
+    Some(())
+}
+
+/// The write of a `move`, and nothing else of it.
+#[inline(always)]
+pub(super) fn write(
+    bus: &mut Bus,
+    instruction: &Instruction,
+    address: u32,
+    value: u32,
+    start_cycle: u64,
+) -> Option<()> {
+    let Instruction { size, source, destination, destination_words, cycles, .. } = instruction;
+    let port = address & ADDRESS_MASK;
+    (destination.in_memory()?.step >= 0 && is_plain(bus, port, *size, true)).then_some(())?;
     // After reading memory, a move to a long address puts off one more fetch until it has written.
     let later_fetches = 1 + u64::from(source.in_memory().is_some() && *destination_words == 2);
     let last_write_cycle = start_cycle + u64::from(*cycles) - (later_fetches + 1) * WORD_CYCLES;
@@ -107,13 +130,9 @@ fn move_to_port<Z: super::operand::Width>(
             write(port + 2, value as u16, Width::Word, last_write_cycle);
         }
     }
-    cpu.step_past(source);
-    cpu.step(to, 1);
-    operations::Move::apply::<Z>(&mut cpu.flags, value, 0);
     Some(())
 }
 
-/// The value at a port, as an operand that can take its place.
 #[inline(always)]
 fn read(
     cpu: &Cpu,
@@ -122,9 +141,10 @@ fn read(
     from: &Address,
     start_cycle: u64,
     reads: &mut PortReads,
-) -> Option<Operand> {
+) -> Option<u32> {
     let Instruction { pc, next_pc, size, destination_words, .. } = *instruction;
-    let port = port_at(cpu, bus, from, size, false).filter(|_| from.step == 0)?;
+    let port = cpu.locate(from) & ADDRESS_MASK;
+    (from.step == 0 && is_plain(bus, port, size, false)).then_some(())?;
     let last_fetch = next_pc - 2 * u32::from(destination_words);
     let fetches = u64::from(last_fetch - pc) / 2 - 1;
     let open_bus = bus.memory.word(last_fetch)?;
@@ -135,14 +155,14 @@ fn read(
     } else {
         PortReads::Several
     };
-    Some(Operand::Immediate(match size {
+    Some(match size {
         Size::Byte => first.to_be_bytes()[port as usize & 1].into(),
         Size::Word => first.into(),
         Size::Long => {
             bus.clock.cycle += WORD_CYCLES;
             u32::from(first) << 16 | u32::from(bus.read_port(port + 2, first))
         }
-    }))
+    })
 }
 
 /// None of these instructions has cycles that depend on data.

@@ -76,10 +76,7 @@ impl<'a> Run<'a> {
     #[inline(always)]
     pub(super) fn interpret_block(&mut self, block: &Block, budget: &mut i32) -> ControlFlow<Exit> {
         for (instruction, handler) in &block.instructions {
-            if !self.step(instruction, budget, |run, budget| {
-                run.in_memory(instruction, *handler, budget)
-                    .or_else(|| run.at_port(instruction, budget))
-            })? {
+            if !self.step(instruction, *handler, true, budget)? {
                 break;
             }
         }
@@ -94,8 +91,7 @@ impl<'a> Run<'a> {
         handler: Handler,
         budget: &mut i32,
     ) -> ControlFlow<Exit> {
-        self.step(instruction, budget, |run, budget| run.in_memory(instruction, handler, budget))
-            .map_continue(drop)
+        self.step(instruction, handler, false, budget).map_continue(drop)
     }
 
     /// Runs one round of a waiting loop, and skips those that would be the same.
@@ -109,30 +105,29 @@ impl<'a> Run<'a> {
         self.port_reads = PortReads::None;
         self.interpret_block(block, budget)?;
         if self.cpu.pc == block.first().pc {
-            let cycles = wait_loop.cycles_to_skip(
-                self.port_reads,
-                self.bus,
-                self.cycle_at(*budget),
-                *budget,
-            );
+            let now_cycle = self.cycle_at(*budget);
+            let cycles = wait_loop.skip(self.port_reads, self.bus, now_cycle, *budget);
             self.cpu.idle_cycles += cycles as u64;
             *budget -= cycles;
         }
         Continue(())
     }
 
-    /// Runs the instruction at the program counter with `execute`. Returns whether the next one follows.
+    /// Runs the instruction at the program counter. Returns whether the next one follows.
     #[inline(always)]
     fn step(
         &mut self,
         instruction: &Instruction,
+        handler: Handler,
+        may_use_ports: bool,
         budget: &mut i32,
-        execute: impl FnOnce(&mut Self, &mut i32) -> Option<Flow>,
     ) -> ControlFlow<Exit, bool> {
         if self.observer.watch.as_ref().is_some_and(|watch| may_hit(watch, self.cpu, instruction)) {
             return Break(Exit::HandOver);
         }
-        let Some(flow) = execute(self, budget) else { return Break(Exit::HandOver) };
+        let flow = handler(self.cpu, &mut self.bus.memory, instruction, budget)
+            .or_else(|| may_use_ports.then(|| self.at_port(instruction, budget))?);
+        let Some(flow) = flow else { return Break(Exit::HandOver) };
         self.observer.cover(instruction.pc);
         *budget -= i32::from(instruction.cycles);
         match flow {
@@ -149,25 +144,29 @@ impl<'a> Run<'a> {
         }
     }
 
-    #[inline(always)]
-    fn in_memory(
-        &mut self,
-        instruction: &Instruction,
-        handler: Handler,
-        budget: &mut i32,
-    ) -> Option<Flow> {
-        handler(self.cpu, &mut self.bus.memory, instruction, budget)
-    }
-
     #[inline(never)]
     fn at_port(&mut self, instruction: &Instruction, budget: &mut i32) -> Option<Flow> {
+        self.use_bus(instruction, budget, |run, start_cycle| {
+            ports::access(run.cpu, run.bus, instruction, start_cycle, &mut run.port_reads)
+        })?;
+        Some(Flow::Next)
+    }
+
+    /// Ends the budget with this instruction if its `access` moves the deadline.
+    #[inline(always)]
+    fn use_bus(
+        &mut self,
+        instruction: &Instruction,
+        budget: &mut i32,
+        access: impl FnOnce(&mut Self, u64) -> Option<()>,
+    ) -> Option<()> {
         let start_cycle = self.cycle_at(*budget);
         self.bus.instruction_pc = instruction.pc;
-        ports::access(self.cpu, self.bus, instruction, start_cycle, &mut self.port_reads)?;
+        access(self, start_cycle)?;
         if self.was_cut_short() {
             (self.last_cycle, *budget) = (start_cycle, 0);
         }
-        Some(Flow::Next)
+        Some(())
     }
 }
 
@@ -187,13 +186,33 @@ impl Host for Run<'_> {
     #[inline(always)]
     fn interpret(&mut self, instruction: &Instruction, budget: &mut i32) -> bool {
         self.cpu.pc = instruction.pc;
-        // Compiled code has mostly met a port.
-        let outcome = self.step(instruction, budget, |run, budget| {
-            run.at_port(instruction, budget)
-                .or_else(|| run.in_memory(instruction, handler_for(instruction), budget))
-        });
+        let outcome = self.step(instruction, handler_for(instruction), true, budget);
         self.outcome = outcome.map_continue(drop);
         outcome == Continue(true)
+    }
+
+    #[inline(always)]
+    fn write_port(
+        &mut self,
+        instruction: &Instruction,
+        address: u32,
+        value: u32,
+        budget: &mut i32,
+    ) -> Option<bool> {
+        let to = instruction.destination.in_memory()?;
+        if self
+            .observer
+            .watch
+            .as_ref()
+            .is_some_and(|watch| watch.near(address) & watch.masks().of(to, false, true) != 0)
+        {
+            return None;
+        }
+        self.use_bus(instruction, budget, |run, start_cycle| {
+            ports::write(run.bus, instruction, address, value, start_cycle)
+        })?;
+        *budget -= i32::from(instruction.cycles);
+        Some(true)
     }
 }
 

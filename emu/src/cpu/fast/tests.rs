@@ -172,6 +172,16 @@ fn run_compiled(compiled: &Compiled, cpu: &mut Cpu, bus: &mut Bus) -> bool {
             self.1 += 1;
             self.0.interpret(instruction, budget)
         }
+
+        fn write_port(
+            &mut self,
+            instruction: &Instruction,
+            address: u32,
+            value: u32,
+            budget: &mut i32,
+        ) -> Option<bool> {
+            self.0.write_port(instruction, address, value, budget)
+        }
     }
 
     let (pc, mut observer) = (cpu.pc, Observer::default());

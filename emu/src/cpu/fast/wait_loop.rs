@@ -59,32 +59,30 @@ impl WaitLoop {
             .then_some(Self { round_cycles, tests_vblank_bit })
     }
 
-    /// The time of the whole rounds that can be left out of `budget`, after one that has made `reads`
-    /// and ended at `now_cycle`.
-    #[inline]
-    pub(super) fn cycles_to_skip(
-        self,
-        reads: PortReads,
-        bus: &Bus,
-        now_cycle: u64,
-        budget: i32,
-    ) -> i32 {
-        let (round_cycles, budget) = (u32::from(self.round_cycles), budget as u32);
-        let (steady_until_mclk, real_rounds) = match reads {
-            PortReads::None => return (budget - budget % round_cycles) as i32,
+    /// Leaves out the whole rounds that would repeat one which has made `reads` and ended at `now_cycle`,
+    /// and returns their time. Another round always begins within `budget`, so the last read is real.
+    #[inline(always)]
+    pub(super) fn skip(self, reads: PortReads, bus: &mut Bus, now_cycle: u64, budget: i32) -> i32 {
+        let whole_rounds = |cycles: u32| cycles - cycles % u32::from(self.round_cycles);
+        let (port, steady_until_mclk) = match reads {
+            PortReads::None => return whole_rounds(budget as u32) as i32,
             _ if bus.sound_link.watches_vdp() => return 0,
-            PortReads::One(V_COUNTER, Size::Byte) => (bus.vdp.line_end_mclk(), 0),
-            // Reading the status clears the sprite flags, so a real read must precede the last one.
+            PortReads::One(V_COUNTER, Size::Byte) => (V_COUNTER, bus.vdp.line_end_mclk()),
             PortReads::One(STATUS, Size::Word) if self.tests_vblank_bit => {
-                (bus.vdp.vblank_flag_steady_until_mclk(), 1)
+                (STATUS, bus.vdp.vblank_flag_steady_until_mclk())
             }
             _ => return 0,
         };
         // A read may also make the Z80 catch up.
-        let steady_until_mclk = steady_until_mclk.min(bus.sound_link.stale_mclk());
-        let steady_cycles = bus.clock.cycle_at(steady_until_mclk).saturating_sub(now_cycle);
-        // The last read before the deadline is real, since it sets the VDP's time.
-        let cycles = steady_cycles.min(budget.saturating_sub(round_cycles).into()) as u32;
-        ((cycles / round_cycles).saturating_sub(real_rounds) * round_cycles) as i32
+        let steady_until_cycle =
+            bus.clock.cycle_at(steady_until_mclk.min(bus.sound_link.stale_mclk()));
+        let cycles =
+            whole_rounds(steady_until_cycle.saturating_sub(now_cycle).min(budget as u64) as u32);
+        if port == STATUS && cycles > 0 {
+            // The last of these reads clears the sprite flags. The clock still shows the time of the first.
+            bus.clock.cycle += u64::from(cycles);
+            bus.read_port(STATUS, 0);
+        }
+        cycles as i32
     }
 }

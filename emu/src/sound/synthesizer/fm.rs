@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::resampler::{Speaker, Steps};
+use super::resampler::Steps;
 use crate::sound::ym2612::registers::{
     CHANNELS, DAC_ENABLE, DAC_MIDDLE, DAC_SAMPLE, DAC_TEST, DETUNE_MULTIPLE, KEYS, LFO, PART_2,
     TIMER_CONTROL, channel_of,
@@ -211,19 +211,14 @@ impl Fm {
                 convert(output.unwrap_or_default(), connected, mix);
             }
         }
-        let [mut left, mut right] = self.levels;
+        let mut levels = self.levels;
         for (index, (left_target, right_target)) in mix[0][..length].iter().zip(&mix[1]).enumerate()
         {
             let mclk = (frame.done + index) as u64 * MCLK_PER_SAMPLE;
-            frame.steps.move_level(Speaker::Left, mclk, &mut left, left_target.wrapping_mul(GAIN));
-            frame.steps.move_level(
-                Speaker::Right,
-                mclk,
-                &mut right,
-                right_target.wrapping_mul(GAIN),
-            );
+            let targets = [left_target, right_target].map(|target| target.wrapping_mul(GAIN));
+            frame.steps.move_levels(mclk, &mut levels, targets);
         }
-        self.levels = [left, right];
+        self.levels = levels;
     }
 }
 

@@ -132,6 +132,24 @@ impl Steps {
         }
     }
 
+    /// The same for both speakers, which mostly move together.
+    #[inline(always)]
+    pub(super) fn move_levels(
+        &mut self,
+        offset_mclk: u64,
+        levels: &mut [i16; 2],
+        targets: [i16; 2],
+    ) {
+        let [left, right] = [0, 1].map(|side| targets[side].wrapping_sub(levels[side]));
+        *levels = targets;
+        if left != right {
+            self.add(Speaker::Left, offset_mclk, left);
+            self.add(Speaker::Right, offset_mclk, right);
+        } else if left != 0 {
+            self.add(Speaker::Both, offset_mclk, left);
+        }
+    }
+
     fn add(&mut self, speaker: Speaker, offset_mclk: u64, height: i16) {
         let position = self.position(offset_mclk);
         let shape = self.shapes[(position >> (POSITION_BITS - PHASE_BITS)) as usize % PHASES];

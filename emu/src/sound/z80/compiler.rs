@@ -49,6 +49,9 @@ impl Compiler {
                 (Some(None), _) => return interpreter::run(cpu, bus, limit, limit, true),
                 (None, _) => Exit::Uncompiled,
             };
+            if cpu.cycle >= limit {
+                return;
+            }
             if exit == Exit::Uncompiled && usize::from(cpu.pc) < z80::RAM_BYTES {
                 self.note_miss(cpu.pc, bus);
             }

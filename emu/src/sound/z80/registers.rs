@@ -160,8 +160,12 @@ impl Registers {
     /// Both sets of byte registers, in the order in which opcodes number them.
     #[inline(always)]
     pub(super) fn numbered(&self) -> [[u8; 8]; 2] {
-        [&self.bytes, &self.shadows]
-            .map(|set| NUMBERED.map(|Byte(half, pair)| set[half][pair as usize]))
+        // Gathered in a host register, as the host would wait to copy bytes that it has just stored.
+        let gather = |set: &[[u8; 6]; 2]| {
+            let bytes = NUMBERED.iter().map(|&Byte(half, pair)| set[half][pair as usize]);
+            bytes.rfold(0, |all, byte| all << 8 | u64::from(byte)).to_le_bytes()
+        };
+        [gather(&self.bytes), gather(&self.shadows)]
     }
 
     #[inline(always)]

@@ -9,16 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::bounds::{Probe, intersection};
 use super::row::on_display;
-use super::{SpriteList, SpriteRow};
+use super::{BAND_ROWS, MOST_ROWS, SpriteList, SpriteRow, bands_of};
 use crate::vdp::Vdp;
 use crate::vdp::beam::Phase;
 use crate::vdp::memory::Memory;
 use crate::vdp::pattern::CellHeight;
-use crate::vdp::registers::TALL_DISPLAY_LINES;
-
-const MOST_ROWS: usize = 2 * TALL_DISPLAY_LINES as usize;
-/// Sprites are counted in bands of this many rows before they are counted on a line.
-const BAND_ROWS: usize = 16;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(in crate::vdp) struct SpriteFlags {
@@ -85,7 +80,11 @@ impl SpriteList {
             if rows.is_empty() || columns.is_empty() {
                 continue;
             }
-            for other in self.touching(Probe::new(rows.clone(), columns), place) {
+            let nearby =
+                self.bands[bands_of(rows.clone())].iter().fold(0, |places, band| places | band);
+            for other in
+                self.touching(Probe::new(rows.clone(), columns), nearby & ((1 << place) - 1))
+            {
                 let shared = intersection(rows.clone(), self.bounds[other].rows());
                 suspects.overlapping_rows.insert(shared.start as usize..shared.end as usize);
                 suspects.overlapping_sprites |= 1 << place | 1 << other;
@@ -94,23 +93,11 @@ impl SpriteList {
         suspects
     }
 
-    fn display_rows(&self, place: usize) -> Range<i16> {
-        let (rows, clamp) = (self.bounds[place].rows(), |y: i16| y.clamp(0, MOST_ROWS as i16));
-        clamp(rows.start)..clamp(rows.end)
-    }
-
     fn crowded_rows(&self) -> RowSet {
         let mut crowded = RowSet::default();
         if self.count > self.sprites_per_line() {
-            let mut changes = [0; MOST_ROWS / BAND_ROWS + 1];
-            for rows in (0..self.count).map(|place| self.display_rows(place)) {
-                changes[rows.start as usize / BAND_ROWS] += 1;
-                changes[(rows.end as usize).div_ceil(BAND_ROWS)] -= 1;
-            }
-            let mut sprites = 0;
-            for (band, change) in changes.into_iter().enumerate() {
-                sprites += change;
-                if sprites > self.sprites_per_line() as i32 {
+            for (band, places) in self.bands.iter().enumerate() {
+                if *places != 0 && places.count_ones() as usize > self.sprites_per_line() {
                     crowded.insert(band * BAND_ROWS..(band + 1) * BAND_ROWS);
                 }
             }

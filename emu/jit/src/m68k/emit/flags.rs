@@ -47,6 +47,12 @@ impl Emitter<'_> {
         }
     }
 
+    /// The same whether or not they are needed, for code that is about to return.
+    pub(super) fn set_all_logical_flags(&mut self, size: Size, result: u8) {
+        self.sign_extend(size, R13, result);
+        x64!(self.code; mov WORD [BYTE rbx + OVERFLOW], 0);
+    }
+
     /// Takes C from the host, and V too or else clears it.
     pub(super) fn set_carry(&mut self, has_overflow: bool) {
         if self.is_live(VC) {

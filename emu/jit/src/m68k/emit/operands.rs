@@ -20,7 +20,7 @@ pub(super) const PINNED: [(Register, u8); 7] = [
 ];
 
 /// Added to an address, this carries out of the three bits that select RAM, so one `test` finds RAM.
-const RAM_BIAS: u32 = ADDRESS_MASK + 1 - RAM_START;
+pub(super) const RAM_BIAS: u32 = ADDRESS_MASK + 1 - RAM_START;
 
 /// A source, ready for a host instruction. Bits above its size are rubbish.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -196,7 +196,7 @@ impl Emitter<'_> {
 
     /// Checks that `bytes` at an address lie together in RAM, aligned and not watched. Goes to
     /// `elsewhere` if the address is odd or not in RAM at all. May change `rdx`.
-    fn check_ram(
+    pub(super) fn check_ram(
         &mut self,
         address: &Address,
         bytes: u32,
@@ -254,7 +254,7 @@ impl Emitter<'_> {
     }
 
     /// As it will be once the source has stepped its register.
-    fn destination_address(&self) -> Address {
+    pub(super) fn destination_address(&self) -> Address {
         let instruction = &self.step.instruction;
         let address = *instruction.destination.in_memory().expect("the caller has checked");
         let source = instruction.source.in_memory().filter(|source| source.base == address.base);

@@ -25,6 +25,9 @@ pub(super) struct Routines {
     /// Interprets the site at offset `ecx`. If it returns zero, `interpreted` must be jumped to.
     pub(super) interpret: DynamicLabel,
     pub(super) interpreted: DynamicLabel,
+    /// Writes `ecx` to the port at `eax` for the site at offset `edx`, and keeps `ecx`. Returns with the
+    /// sign set if that is refused, and zero if compiled code must stop after the instruction.
+    pub(super) write_port: DynamicLabel,
     /// Gives the host the 68000's N, Z, V and C. Changes `rax` and `rdx`, as do the next two.
     pub(super) set_host_flags: DynamicLabel,
     /// Puts the condition codes in `edx`.
@@ -41,6 +44,7 @@ impl Routines {
             declined: label(),
             interpret: label(),
             interpreted: label(),
+            write_port: label(),
             set_host_flags: label(),
             pack_flags: label(),
             unpack_flags: label(),
@@ -89,7 +93,25 @@ impl Routines {
             ; jz >done
         );
         load_state(code);
-        x64!(code; done:; ret);
+        x64!(code
+            ; done:
+            ; ret
+
+            ; =>self.write_port
+            ; push rcx; push rcx; push rsi; push rdi; push r8; push r9; push r10; push r11
+            ; mov [BYTE rbx + BUDGET], r14d
+            ; mov rdi, rbx
+            ; mov rsi, QWORD sites.as_ptr().expose_provenance() as i64
+            ; add rsi, rdx
+            ; mov edx, eax
+            ; call QWORD [BYTE rbx + WRITE_PORT]
+            ; pop r11; pop r10; pop r9; pop r8; pop rdi; pop rsi; pop rcx; pop rcx
+            ; mov rbp, [BYTE rbx + REGISTERS]
+            ; mov r15, [BYTE rbx + RAM]
+            ; mov r14d, [BYTE rbx + BUDGET]
+            ; test eax, eax
+            ; ret
+        );
         self.emit_flag_routines(code);
         enter
     }

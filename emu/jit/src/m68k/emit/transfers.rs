@@ -1,11 +1,24 @@
 //! The instructions that move data.
 
-use super::Emitter;
-use super::operands::{Ram, Value, pinned, register_of};
-use crate::m68k::{Address, Operand, Register, Size};
-use crate::x64::{RCX, RDX};
+use dynasmrt::DynamicLabel;
 
-impl Emitter<'_> {
+use super::operands::{RAM_BIAS, Ram, Value, pinned, register_of};
+use super::{Emitter, Stub};
+use crate::m68k::frame::Site;
+use crate::m68k::plan::Step;
+use crate::m68k::{Address, Operand, Register, Size};
+use crate::x64::{RAX, RCX, RDX, x64};
+
+/// A `move` whose destination has turned out not to be RAM. Its address and [`RAM_BIAS`] are in `eax`.
+pub(super) struct PortWrite<'a> {
+    step: &'a Step,
+    value: Value,
+    site: usize,
+    interpreter: DynamicLabel,
+    written: DynamicLabel,
+}
+
+impl<'a> Emitter<'a> {
     pub(super) fn move_(&mut self) {
         let instruction = &self.step.instruction;
         let value = match (&instruction.source, instruction.destination) {
@@ -14,8 +27,49 @@ impl Emitter<'_> {
             }
             _ => self.source(),
         };
-        self.overwrite(value);
+        match instruction.destination.in_memory() {
+            Some(address) if self.target.fixed(address, instruction.size, true).is_none() => {
+                self.move_to_ram_or_port(value)
+            }
+            _ => self.overwrite(value),
+        }
         self.set_logical_flags(instruction.size, value);
+    }
+
+    fn move_to_ram_or_port(&mut self, value: Value) {
+        let (step, address) = (self.step, self.destination_address());
+        let (site, interpreter, written) =
+            (self.sites.len(), self.interpreter(), self.code.new_dynamic_label());
+        let port =
+            self.stub(Stub::WritePort(PortWrite { step, value, site, interpreter, written }));
+        if address.constant().is_some() {
+            self.locate(RAX, &address, RAM_BIAS);
+            x64!(self.code; jmp =>port);
+        } else {
+            let (size, mask) = (step.instruction.size, self.watch_mask(&address, false, true));
+            let place = self.check_ram(&address, size as u32, mask, port);
+            self.store(size, place, value);
+        }
+        x64!(self.code; =>written);
+        self.step_registers();
+    }
+
+    pub(super) fn write_port(
+        &mut self,
+        PortWrite { step, value, site, interpreter, written }: PortWrite<'a>,
+    ) {
+        self.copy(RCX, value);
+        x64!(self.code
+            ; sub eax, RAM_BIAS as i32
+            ; mov edx, (site * size_of::<Site>()) as i32
+            ; call =>self.routines.write_port
+            ; jg =>written
+            ; js =>interpreter
+        );
+        self.step = step;
+        self.step_registers();
+        self.set_all_logical_flags(step.instruction.size, RCX);
+        x64!(self.code; mov ecx, step.instruction.next_pc as i32; jmp =>self.routines.uncompiled);
     }
 
     /// The source as all 32 bits, in `rcx` if that takes any work.
