@@ -17,6 +17,7 @@ mod explore;
 mod info;
 mod interrupt;
 mod lint;
+mod map;
 mod mods;
 mod output;
 mod patch;
@@ -56,6 +57,7 @@ enum Command {
     Explore(Box<explore::Arguments>),
     Info(info::Arguments),
     Lint(Box<lint::Arguments>),
+    Map(Box<map::Arguments>),
     Mods(mods::Arguments),
     Patch(patch::Arguments),
     Plot(plot::Arguments),
@@ -94,6 +96,7 @@ impl Command {
             Self::Explore(command) => command.run(interrupt),
             Self::Info(command) => command.run(),
             Self::Lint(command) => command.run(),
+            Self::Map(command) => command.run(),
             Self::Mods(command) => command.run(),
             Self::Patch(command) => command.run(),
             Self::Plot(command) => command.run(),

@@ -27,6 +27,26 @@ pub(crate) struct SetupArguments {
     #[arg(long)]
     level: Option<String>,
 
+    /// Start at this place in the level, in pixels, as from a checkpoint; or at LEVEL:X,Y
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    position: Option<String>,
+
+    /// Play as sonic, tails, sonic+tails or knuckles, where the game has them
+    #[arg(long, value_name = "NAME")]
+    character: Option<String>,
+
+    /// Start with this many rings
+    #[arg(long, value_name = "COUNT")]
+    rings: Option<String>,
+
+    /// Start with this many emeralds
+    #[arg(long, value_name = "COUNT")]
+    emeralds: Option<String>,
+
+    /// Start with a shield: basic, or in Sonic 3 fire, lightning or bubble
+    #[arg(long, value_name = "NAME")]
+    shield: Option<String>,
+
     /// Apply a Game Genie or Action Replay code
     #[arg(long, value_name = "CODE")]
     cheat: Vec<String>,
@@ -124,6 +144,11 @@ impl SetupArguments {
             .with_each(Setting::Start, &self.start)
             .with_each(Setting::Tick, &self.tick)
             .with_each(Setting::Level, &self.level)
+            .with_each(Setting::Position, &self.position)
+            .with_each(Setting::Character, &self.character)
+            .with_each(Setting::Rings, &self.rings)
+            .with_each(Setting::Emeralds, &self.emeralds)
+            .with_each(Setting::Shield, &self.shield)
             .with_each(Setting::Cheat, &self.cheat)
             .with_each(Setting::Allow, &self.allow)
             .with_each(Setting::Region, &console.region)

@@ -15,6 +15,7 @@ mod elf;
 mod explore;
 mod info;
 mod lint;
+mod map;
 mod mods;
 mod output;
 mod patch;

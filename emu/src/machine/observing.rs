@@ -13,6 +13,11 @@ impl Machine {
         self.change_monitor(|monitor| monitor.breakpoints.clone_from(breakpoints));
     }
 
+    /// The breakpoints that are set.
+    pub fn breakpoints(&self) -> Breakpoints {
+        self.observer.watch.as_ref().map(|watch| watch.breakpoints.clone()).unwrap_or_default()
+    }
+
     /// As [`Machine::run_frame_into`], but stops at a breakpoint. `None` says that the frame has ended.
     ///
     /// After a hit the machine can be cloned, stepped and run on, to the same results as if it had

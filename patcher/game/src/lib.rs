@@ -23,8 +23,9 @@ pub use findings::Findings;
 pub use game::{Game, NameError, SettledCheat, StaleSymbols, how_to_supply};
 pub use line_map::LineMap;
 pub use profile::{
-    BootStep, Disassembly, Hints, Levels, ObjectCode, ObjectTable, ObjectsSetup, Profile,
-    ProfileError, Quirk, SoundDriver, TraceSetup, known_rom,
+    BootStep, Choice, Disassembly, GameSettings, Hints, Levels, MapSetup, ObjectCode, ObjectTable,
+    ObjectsSetup, PositionSetup, Profile, ProfileError, Quirk, Routine, SoundDriver, TraceSetup,
+    known_rom,
 };
 pub use record::{InstalledMod, SourceLine, damaged_mod};
 pub use save_window::save_window;

@@ -3,8 +3,10 @@
 mod bundled;
 mod definition;
 mod hints;
+mod map;
 mod objects;
 mod quirk;
+mod settings;
 mod trace_setup;
 
 use std::collections::BTreeMap;
@@ -17,8 +19,10 @@ use serde::Deserialize;
 use self::definition::Addresses;
 pub(crate) use self::definition::Definition;
 pub use self::hints::Hints;
+pub use self::map::MapSetup;
 pub use self::objects::{ObjectCode, ObjectTable, ObjectsSetup};
 pub use self::quirk::Quirk;
+pub use self::settings::{Choice, GameSettings, PositionSetup, Routine};
 pub use self::trace_setup::{BootStep, Levels, TraceSetup};
 use crate::address::{Shown, WORK_RAM};
 use crate::signature::{Known, Signature};
@@ -51,6 +55,8 @@ struct Contents {
     trace: TraceSetup,
     explore: Hints,
     objects: ObjectsSetup,
+    settings: GameSettings,
+    map: MapSetup,
     disassembly: Option<Disassembly>,
     sound_driver: Option<SoundDriver>,
 }
@@ -189,6 +195,16 @@ impl Profile {
         &self.contents.explore
     }
 
+    /// How to start somewhere else, as someone else or with something.
+    pub fn settings(&self) -> &GameSettings {
+        &self.contents.settings
+    }
+
+    /// How to fly the camera over a level.
+    pub fn map(&self) -> &MapSetup {
+        &self.contents.map
+    }
+
     /// Where the game keeps its objects.
     pub fn objects(&self) -> &ObjectsSetup {
         &self.contents.objects
@@ -297,6 +313,8 @@ impl Contents {
             trace: self.trace.or(&base.trace),
             explore: self.explore.or(&base.explore),
             objects: self.objects.or(&base.objects),
+            settings: self.settings.or(&base.settings),
+            map: self.map.or(&base.map),
             disassembly: self.disassembly.or_else(|| base.disassembly.clone()),
             ..self
         }

@@ -32,7 +32,7 @@ pub fn explain_halt(timeline: &Timeline, halt: &Halt) -> Failure {
                 .map(|name| format!("\nif the game does this on purpose, allow `{name}`\n"));
             history.describe(now, fault.pc, &fault.registers) + &hint.unwrap_or_default()
         }
-        Halt::Undefined(_) => String::new(),
+        Halt::Position(_) | Halt::Undefined(_) => String::new(),
         Halt::NoStart(_) | Halt::Stalled(_) => {
             // A game that hangs made the fatal call just after its counter last stepped.
             let last_step = frame.saturating_sub(MAX_STILL_FRAMES);

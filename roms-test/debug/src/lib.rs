@@ -27,5 +27,5 @@ pub use inspection::{Ending, Output, Probes, inspect};
 pub use lint::{Finding, Lint, explain_hazards, findings_of};
 pub use near_miss::{explain_near_miss, explain_step_failure};
 pub use profile::CycleProfile;
-pub use views::{Scene, View};
+pub use views::{LevelMap, MAX_SHRINK, MapError, MapObject, Scene, View};
 pub use writers::explain_writes;

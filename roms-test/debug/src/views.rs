@@ -3,6 +3,7 @@
 mod canvas;
 mod frame_chart;
 mod frame_use;
+mod level_map;
 mod objects;
 mod palettes;
 mod planes;
@@ -18,6 +19,7 @@ use mdspiral_run::{Session, Timeline};
 
 use crate::crash::describe_calls;
 use frame_use::FrameUse;
+pub use level_map::{LevelMap, MAX_SHRINK, MapError, MapObject};
 use planes::Layer;
 
 /// A moment of a run.

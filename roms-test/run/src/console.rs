@@ -44,6 +44,11 @@ pub trait Console {
     fn chip_memory(&self, _: Chip) -> Option<&[u8]> {
         None
     }
+
+    /// Our own console, which alone can be stopped inside a frame.
+    fn machine(&mut self) -> Option<&mut Machine> {
+        None
+    }
 }
 
 impl Console for Machine {
@@ -90,5 +95,9 @@ impl Console for Machine {
 
     fn chip_memory(&self, chip: Chip) -> Option<&[u8]> {
         Some(self.chip_memory(chip))
+    }
+
+    fn machine(&mut self) -> Option<&mut Machine> {
+        Some(self)
     }
 }

@@ -37,6 +37,9 @@ pub enum Halt {
     /// The counter has not stepped since this tick.
     #[error("the tick counter stood still for {MAX_STILL_FRAMES} frames after tick {0}")]
     Stalled(u64),
+    /// The player cannot be put where the setup says, for this reason.
+    #[error("{0}")]
+    Position(String),
     /// This poke or condition has no value.
     #[error("`{}` has no value: {UNDEFINED}", printable(.0))]
     Undefined(String),

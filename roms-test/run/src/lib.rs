@@ -51,7 +51,7 @@ pub use pad_script::{PadScript, parse_buttons, parse_times};
 pub use pilot::{Pilot, StepFailure};
 pub use playback::Playback;
 pub use row::Row;
-pub use session::{Observers, Session, Stop};
+pub use session::{Flight, Observers, Session, Stop};
 pub use setup::{Blame, Setting, Setup, SetupError};
 pub use timeline::Timeline;
 pub use variable::{ValueType, Variable};

@@ -249,12 +249,10 @@ impl<'a> Names<'a> {
         kind: &str,
         field: Option<&str>,
     ) -> Result<Expression<Watch>, Cause> {
-        let search = Arc::new(Search::new(self.vocabulary.objects()?, kind)?);
         let names = self.vocabulary.for_profile(self.console);
-        let question = match field {
-            Some(field) => search.nearest(field, [names.variable("x")?, names.variable("y")?])?,
-            None => Question::Count,
-        };
+        let player = names.variable("x").ok().zip(names.variable("y").ok()).map(Into::into);
+        let search = Arc::new(Search::new(self.vocabulary.objects()?, kind, player)?);
+        let question = field.map_or(Ok(Question::Count), |field| search.nearest(field))?;
         let unit = field.and_then(|it| names.watch(it).ok()).map(|it| it.unit).unwrap_or_default();
         let source = Source::Objects(search, question);
         Ok(Expression::Operand(Watch { name: term.text.clone(), unit, source }))

@@ -15,7 +15,7 @@ use self::formula::{Scope, Slot, SlotFormula};
 use self::ids::Ids;
 pub use self::listing::ListedObject;
 pub(crate) use self::listing::Listing;
-pub(crate) use self::query::{Question, Search};
+pub(crate) use self::query::{LatestSearch, Question, Search};
 use crate::console::Console;
 
 /// A table's count may come from RAM, which holds anything until a level has loaded.

@@ -1,11 +1,15 @@
 //! A game under way.
 
+mod booting;
+mod flight;
 mod frame;
+mod journey;
 mod look_up;
 mod observers;
 
 use std::sync::Arc;
 
+pub use flight::Flight;
 use mdspiral_emu::{Buttons, Event, Fault, Machine};
 use mdspiral_formats::{Cheat, CheatError, printable};
 use mdspiral_game::Game;
@@ -41,6 +45,9 @@ struct Progress {
     tracer: Tracer,
     /// The console's frame when the session began.
     first_frame: u64,
+    /// The places in the code for which boot rules wait in this frame, and those that have come.
+    awaited_code: Vec<u32>,
+    passed_code: Vec<u32>,
     /// What the pokes of the coming tick write, and which tick that is.
     held_pokes: Vec<(Variable, i64)>,
     poked_time: Option<u64>,
@@ -54,7 +61,16 @@ struct Progress {
 impl Session {
     /// Switches on our own console.
     pub fn start(setup: &Setup) -> Result<Self, SetupError> {
-        Self::start_on(power_on::machine(setup)?, setup)
+        let session = Self::start_on(power_on::machine(setup)?, setup)?;
+        // Only the game knows a level's bounds, so a copy is booted to try the position.
+        if session.plan.boot.placement.is_some() && setup.movie.is_none() {
+            let mut trial = session.clone();
+            trial.boot();
+            if let Some(halt @ Halt::Position(_)) = trial.halt() {
+                return Err(position_error(setup, halt));
+            }
+        }
+        Ok(session)
     }
 }
 
@@ -66,6 +82,8 @@ impl<C: Console> Session<C> {
         let progress = Progress {
             tracer: Tracer::new(plan.clock, layout, plan.counter.clone().ok(), &*console),
             first_frame: console.frame(),
+            awaited_code: Vec::new(),
+            passed_code: Vec::new(),
             held_pokes: Vec::new(),
             poked_time: None,
             is_inside_frame: false,
@@ -79,7 +97,7 @@ impl<C: Console> Session<C> {
         })?;
         session.set_cheats(&codes).map_err(Blame::Rom.of())?;
         if session.holds(session.plan.boot.start.as_ref()) == Ok(true) {
-            session.progress.tracer.start();
+            session.begin_play().map_err(|halt| position_error(setup, &halt))?;
         }
         Ok(session)
     }
@@ -87,7 +105,11 @@ impl<C: Console> Session<C> {
     /// Plays one frame. Until play has begun, the boot script works the pads.
     pub fn play_frame(&mut self, input: &Input) {
         if self.begin_frame(input) {
-            self.console.run_frame();
+            if self.progress.awaited_code.is_empty() || self.console.machine().is_none() {
+                self.console.run_frame();
+            } else {
+                while self.run_through_code_rules(None, None).is_some() {}
+            }
             self.end_frame();
         }
     }
@@ -276,6 +298,11 @@ impl<C> Session<C> {
             time => format!("{} {time}", self.clock().name()),
         }
     }
+}
+
+fn position_error(setup: &Setup, halt: &Halt) -> SetupError {
+    let index = setup.settings.iter().rposition(|(setting, _)| *setting == Setting::Position);
+    index.map_or(Blame::Profile, Blame::Setting).of()(halt)
 }
 
 #[cfg(test)]

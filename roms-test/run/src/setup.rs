@@ -68,6 +68,16 @@ pub enum Setting {
     Start,
     /// The level to start in, by the profile's name for it or by its number.
     Level,
+    /// Where in that level to start: `X,Y` in pixels. `LEVEL:X,Y` chooses the level too.
+    Position,
+    /// Who the player is, by the profile's name for him.
+    Character,
+    /// How many rings he starts with.
+    Rings,
+    /// How many emeralds he starts with.
+    Emeralds,
+    /// The shield that he starts with, by the profile's name for it.
+    Shield,
 }
 
 /// Why a run cannot begin.
@@ -134,6 +144,10 @@ impl Setup {
         Self { default_pads: controls.pads(), movie: controls.movie, ..self }
     }
 
+    pub(crate) fn has(&self, setting: Setting) -> bool {
+        self.settings.iter().any(|(other, _)| *other == setting)
+    }
+
     /// Gives each text of a setting to `parse`, and blames the one that it refuses.
     pub(crate) fn parse_all<T, E: Display>(
         &self,
@@ -164,8 +178,16 @@ impl Setup {
 }
 
 impl Setting {
-    /// Those that only a run by ticks can have.
-    pub const OF_TICKS: [Self; 2] = [Self::Start, Self::Level];
+    /// Those that only a run by ticks has.
+    pub const OF_TICKS: [Self; 7] = [
+        Self::Start,
+        Self::Level,
+        Self::Position,
+        Self::Character,
+        Self::Rings,
+        Self::Emeralds,
+        Self::Shield,
+    ];
 
     /// Its key in a scenario.
     pub fn key(self) -> &'static str {
@@ -187,6 +209,11 @@ impl Setting {
             Self::Tick => "tick",
             Self::Start => "start",
             Self::Level => "level",
+            Self::Position => "position",
+            Self::Character => "character",
+            Self::Rings => "rings",
+            Self::Emeralds => "emeralds",
+            Self::Shield => "shield",
         }
     }
 }

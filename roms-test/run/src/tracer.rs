@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::clock::Clock;
 use crate::console::Console;
+use crate::objects::LatestSearch;
 use crate::row::{Layout, Row};
 use crate::variable::Variable;
 use crate::watch::Source;
@@ -105,9 +106,13 @@ impl Tracer {
 
     /// The value that a source has now.
     pub(crate) fn read(&self, source: &Source, console: &impl Console) -> i64 {
+        self.read_sharing(source, console, &LatestSearch::default())
+    }
+
+    fn read_sharing(&self, source: &Source, console: &impl Console, latest: &LatestSearch) -> i64 {
         let count = match source {
             Source::Memory(variable) => return variable.read(console),
-            Source::Objects(search, question) => return search.answer(question, console),
+            Source::Objects(search, question) => return latest.answer(search, question, console),
             Source::Previous(inner) => {
                 let before = self.latest_row.as_ref().and_then(|row| row.get(inner));
                 return before.unwrap_or_else(|| self.read(inner, console));
@@ -162,7 +167,8 @@ impl Tracer {
     fn take_sample(&self, console: &impl Console) -> Row {
         let lag_frames = if self.clock == Clock::Ticks { self.still_frames } else { 0 };
         let frames = self.frame - lag_frames..=self.frame;
-        Row::sample(&self.layout, frames, console, |source| self.read(source, console))
+        let latest = LatestSearch::default();
+        Row::sample(&self.layout, frames, console, |it| self.read_sharing(it, console, &latest))
     }
 
     fn complete(&mut self, row: Row) {

@@ -33,6 +33,7 @@ impl Variable {
     }
 
     /// Its value now.
+    #[inline]
     pub fn read(self, console: &impl Console) -> i64 {
         let peek = |address| peek_chip(console, address).unwrap_or_else(|| console.peek(address));
         self.value_type.decode(|offset| peek(self.address + offset))

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub(super) use self::values::ModEntry;
-use self::values::{Text, one_or_more_shots};
+use self::values::{Text, one_or_more_shots, pair};
 
 /// Any value that may hold a sweep's `{expressions}`.
 pub(crate) type Field = Spanned<Text>;
@@ -60,6 +60,12 @@ pub(crate) struct Keys {
     pub(super) start: Option<Field>,
     pub(super) tick: Option<Field>,
     pub(super) level: Option<Field>,
+    #[serde(deserialize_with = "pair")]
+    pub(super) position: Option<Field>,
+    pub(super) character: Option<Field>,
+    pub(super) rings: Option<Field>,
+    pub(super) emeralds: Option<Field>,
+    pub(super) shield: Option<Field>,
     pub(super) watch: Table<Text>,
     pub(super) columns: Vec<Field>,
 
@@ -205,6 +211,11 @@ impl Keys {
             (Setting::Tick, self.tick.as_slice()),
             (Setting::Start, self.start.as_slice()),
             (Setting::Level, self.level.as_slice()),
+            (Setting::Position, self.position.as_slice()),
+            (Setting::Character, self.character.as_slice()),
+            (Setting::Rings, self.rings.as_slice()),
+            (Setting::Emeralds, self.emeralds.as_slice()),
+            (Setting::Shield, self.shield.as_slice()),
         ];
         fields.into_iter().flat_map(|(setting, fields)| fields.iter().map(move |it| (setting, it)))
     }

@@ -28,6 +28,8 @@ pub struct TraceSetup {
 pub struct BootStep {
     /// The condition under which the rule applies; without one it always does.
     pub when: Option<String>,
+    /// A place in the code. The rule then applies once, there, and not before each frame.
+    pub at: Option<String>,
     /// Buttons to tap, such as `A+Start`.
     pub press: Option<String>,
     /// Writes to RAM, each as `WATCH = EXPRESSION`.

@@ -55,6 +55,39 @@ impl Canvas {
             Text::with_baseline(text, Point::new(left, top), style, Baseline::Top).draw(self);
     }
 
+    pub(super) fn dimensions(&self) -> [i32; 2] {
+        self.size
+    }
+
+    /// The mean colour of a square, which must lie inside.
+    pub(super) fn mean(&self, [left, top]: [i32; 2], side: i32) -> u32 {
+        let row = |y| &self.pixels[(y * self.size[0] + left) as usize..][..side as usize];
+        if side == 1 {
+            return row(top)[0];
+        }
+        let mut sums = [0; 4];
+        for pixel in (top..top + side).flat_map(row) {
+            sums.iter_mut()
+                .zip(pixel.to_be_bytes())
+                .for_each(|(sum, part)| *sum += i32::from(part));
+        }
+        u32::from_be_bytes(sums.map(|sum| (sum / (side * side)) as u8))
+    }
+
+    /// Cuts off the columns at the right and the rows at the bottom that have only this colour.
+    pub(super) fn trim(&mut self, blank: u32) {
+        let old_width = self.size[0] as usize;
+        let ends = self.pixels.chunks(old_width).map(|row| row.iter().rposition(|&it| it != blank));
+        let ends: Vec<_> = ends.collect();
+        let width = ends.iter().flatten().max().map_or(1, |last| last + 1);
+        let height = ends.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
+        for y in 0..height {
+            self.pixels.copy_within(y * old_width..y * old_width + width, y * width);
+        }
+        self.pixels.truncate(width * height);
+        self.size = [width as i32, height as i32];
+    }
+
     pub(super) fn finish(self) -> Picture {
         Picture::from_rows(self.size[0] as usize, self.pixels)
     }

@@ -34,6 +34,18 @@ struct Load {
 }
 
 impl Sprite {
+    pub(super) fn position(self) -> [i32; 2] {
+        self.position
+    }
+
+    /// `origin` is where the canvas has the screen's top left corner.
+    pub(super) fn draw(self, canvas: &mut Canvas, tiles: &Tiles, origin: [i32; 2]) {
+        let [left, top] = [0, 1].map(|axis| origin[axis] + self.position[axis]);
+        for ([column, row], cell) in self.cells() {
+            tiles.draw(canvas, [left + column * TILE_WIDTH, top + row * tiles.height], cell);
+        }
+    }
+
     /// Each with its column and row. Tiles run down first, and a flip mirrors the whole sprite.
     pub(super) fn cells(self) -> impl Iterator<Item = ([i32; 2], Cell)> {
         let ([columns, rows], [flip_x, flip_y]) = (self.size, self.cell.flips());
@@ -139,9 +151,7 @@ pub(super) fn draw(machine: &Machine) -> Canvas {
     canvas.fill([MARGIN; 2], screen, FAINT);
     for sprite in sprites.iter().rev() {
         let [left, top] = sprite.position.map(|pixels| pixels + MARGIN);
-        for ([column, row], cell) in sprite.cells() {
-            tiles.draw(&mut canvas, [left + column * TILE_WIDTH, top + row * tiles.height], cell);
-        }
+        sprite.draw(&mut canvas, &tiles, [MARGIN; 2]);
         let size = [sprite.size[0] * TILE_WIDTH, sprite.size[1] * tiles.height];
         canvas.outline([left, top], size, MARK);
     }

@@ -1,5 +1,6 @@
 //! `mdspiral-peers bench`: every figure of docs/performance.md, as Markdown.
 
+mod objects;
 pub(crate) mod process;
 mod scaling;
 mod snapshot;
@@ -43,6 +44,8 @@ enum Part {
     Process,
     /// Frames a second with picture and sound.
     Picture,
+    /// What looking at the objects on each frame costs.
+    Objects,
     /// The size of a machine, and the time to restore one.
     Snapshot,
     /// The time from starting `mdspiral trace` to its end, for one frame.
@@ -74,6 +77,9 @@ impl Arguments {
         println!("## {}, {} frames\n", workload.name, workload.frames);
         if [Part::Headless, Part::Process, Part::Picture].into_iter().any(wanted) {
             speed::report(workload, &self.peers.folder, mdspiral, wanted)?;
+        }
+        if wanted(Part::Objects) {
+            objects::report(workload)?;
         }
         if wanted(Part::Snapshot) {
             snapshot::report(workload)?;

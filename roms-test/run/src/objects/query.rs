@@ -1,11 +1,13 @@
 //! `count(KIND)` and `nearest(KIND).FIELD`.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use mdspiral_game::syntax::Cause;
 
+use super::formula::{self, Slot};
 use super::{Objects, Property};
 use crate::console::Console;
 use crate::variable::Variable;
@@ -15,6 +17,8 @@ pub(crate) struct Search {
     objects: Arc<Objects>,
     pub(crate) text: String,
     kind: Property,
+    /// His x and y.
+    player: Option<[Variable; 2]>,
 }
 
 /// What a condition wants to know about them.
@@ -28,30 +32,66 @@ pub(crate) enum Question {
 pub(crate) struct Nearest {
     text: String,
     field: Property,
-    player: [Variable; 2],
+}
+
+/// The latest search and its result, since a row often asks several things about one kind.
+#[derive(Default)]
+pub(crate) struct LatestSearch(RefCell<Option<(Arc<Search>, Found)>>);
+
+#[derive(Clone, Copy, Default)]
+struct Found {
+    count: i64,
+    /// The nearest one's table and slot.
+    nearest: Option<(usize, Slot)>,
 }
 
 impl Search {
-    pub(crate) fn new(objects: Arc<Objects>, kind: &str) -> Result<Self, Cause> {
-        Ok(Self { kind: objects.kind(kind)?, text: kind.to_ascii_lowercase(), objects })
+    pub(crate) fn new(
+        objects: Arc<Objects>,
+        kind: &str,
+        player: Option<[Variable; 2]>,
+    ) -> Result<Self, Cause> {
+        Ok(Self { kind: objects.kind(kind)?, text: kind.to_ascii_lowercase(), objects, player })
     }
 
-    /// `player` is his x and y.
-    pub(crate) fn nearest(&self, field: &str, player: [Variable; 2]) -> Result<Question, Cause> {
+    pub(crate) fn nearest(&self, field: &str) -> Result<Question, Cause> {
+        self.player.ok_or("`nearest` needs the profile's watches `x` and `y`")?;
         let text = field.to_ascii_lowercase();
-        Ok(Question::Nearest(Arc::new(Nearest { field: self.objects.field(field)?, text, player })))
+        Ok(Question::Nearest(Arc::new(Nearest { field: self.objects.field(field)?, text })))
     }
 
-    pub(crate) fn answer(&self, question: &Question, console: &impl Console) -> i64 {
-        let found = self.objects.of_kind(&self.kind, console);
-        let Question::Nearest(nearest) = question else { return found.count() as i64 };
-        let [x, y] = nearest.player.map(|it| self.objects.position_unit.whole(it.read(console)));
-        let square = |a: i32, b: i32| u128::from(a.abs_diff(b)).pow(2);
-        let object = found.min_by_key(|object| {
+    fn run(&self, console: &impl Console) -> Found {
+        let pixels = |variable: Variable| self.objects.position_unit.whole(variable.read(console));
+        let [x, y] = self.player.map(|player| player.map(pixels)).unwrap_or_default();
+        let square = |a: i32, b: i32| u64::from(a.abs_diff(b)).pow(2);
+        let (mut found, mut least) = (Found::default(), u64::MAX);
+        self.objects.of_kind(&self.kind, console).for_each(|object| {
             let [object_x, object_y] = object.position();
-            square(object_x, x) + square(object_y, y)
+            let distance = square(object_x, x).saturating_add(square(object_y, y));
+            found.count += 1;
+            if distance < least || found.nearest.is_none() {
+                (least, found.nearest) = (distance, Some((object.table_index, object.slot)));
+            }
         });
-        object.map_or(0, |object| object.get(&nearest.field))
+        found
+    }
+}
+
+impl LatestSearch {
+    /// The console must be as it was for the earlier questions.
+    pub(crate) fn answer(
+        &self,
+        search: &Arc<Search>,
+        question: &Question,
+        console: &impl Console,
+    ) -> i64 {
+        let mut latest = self.0.borrow_mut();
+        latest.take_if(|(other, _)| other != search);
+        let (_, found) = latest.get_or_insert_with(|| (search.clone(), search.run(console)));
+        let Question::Nearest(nearest) = question else { return found.count };
+        found.nearest.map_or(0, |(table, slot)| {
+            formula::value(&nearest.field.formulas[table], slot, &search.objects.ids, console)
+        })
     }
 }
 

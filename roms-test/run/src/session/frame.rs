@@ -1,6 +1,6 @@
 //! What a session does before and after each frame of its console.
 
-use mdspiral_emu::{Buttons, Event};
+use mdspiral_emu::Event;
 
 use super::Session;
 use crate::clock::Clock;
@@ -9,10 +9,6 @@ use crate::console::Console;
 use crate::halt::{Halt, MAX_BOOT_FRAMES, MAX_STILL_FRAMES};
 use crate::input::Input;
 use crate::variable::Variable;
-
-/// A prime period, so that a screen that reads the pad on every nth frame still sees a tap.
-const TAP_PERIOD_FRAMES: u64 = 5;
-const TAP_DOWN_FRAMES: u64 = 2;
 
 impl<C: Console> Session<C> {
     /// Applies the input, unless a frame is under way. Returns whether the frame can be run.
@@ -33,7 +29,7 @@ impl<C: Console> Session<C> {
             self.progress.tracer.give_up(&*self.console);
         } else {
             self.progress.tracer.sample(&*self.console);
-            self.progress.halt = self.check_progress().err();
+            self.progress.halt = self.progress.halt.take().or_else(|| self.check_progress().err());
         }
     }
 
@@ -74,22 +70,6 @@ impl<C: Console> Session<C> {
         Ok(())
     }
 
-    /// Does the pokes of the rules that apply, and returns their buttons.
-    fn follow_boot_rules(&mut self) -> Result<[Buttons; 2], Halt> {
-        let mut taps = [Buttons::NONE; 2];
-        for rule in &self.plan.boot.rules {
-            if self.holds(rule.when.as_ref())? {
-                taps = [taps[0] | rule.taps[0], taps[1] | rule.taps[1]];
-                for assignment in &rule.assignments {
-                    let (variable, value) = self.write_of(assignment)?;
-                    variable.write(&mut *self.console, value);
-                }
-            }
-        }
-        let is_down = self.frame() % TAP_PERIOD_FRAMES < TAP_DOWN_FRAMES;
-        Ok(if is_down { taps } else { [Buttons::NONE; 2] })
-    }
-
     /// Begins play when its condition holds, and gives up on a game that gets nowhere.
     fn check_progress(&mut self) -> Result<(), Halt> {
         let start = self.plan.boot.start.as_ref();
@@ -100,18 +80,18 @@ impl<C: Console> Session<C> {
                 return Err(Halt::Stalled(self.time()));
             }
         } else if self.holds(start)? {
-            self.progress.tracer.start();
+            self.begin_play()?;
         } else if self.frame() - self.progress.first_frame >= MAX_BOOT_FRAMES {
             return Err(Halt::NoStart(start.iter().map(|start| start.text.as_str()).collect()));
         }
         Ok(())
     }
 
-    fn write_of(&self, assignment: &Assignment) -> Result<(Variable, i64), Halt> {
+    pub(super) fn write_of(&self, assignment: &Assignment) -> Result<(Variable, i64), Halt> {
         Ok((assignment.variable, self.value_of(&assignment.value)?))
     }
 
-    fn value_of(&self, condition: &Condition) -> Result<i64, Halt> {
+    pub(super) fn value_of(&self, condition: &Condition) -> Result<i64, Halt> {
         self.evaluate(condition).ok_or_else(|| Halt::Undefined(condition.text.clone()))
     }
 }

@@ -45,6 +45,15 @@ impl<C: Console> Session<C> {
         Some(watches.each_ref().map(|watch| watch.unit.whole(self.read(watch))))
     }
 
+    /// Writes the player's place in pixels, and nothing else that goes with it.
+    pub fn set_position(&mut self, position: [i32; 2]) {
+        for (watch, pixels) in self.plan.player.iter().flatten().zip(position) {
+            if let Some(variable) = watch.variable() {
+                variable.write(&mut *self.console, watch.unit.raw(pixels));
+            }
+        }
+    }
+
     /// The address of the instruction that a WHERE such as `Sonic_Move+4` stands for.
     pub fn code_address(&self, text: &str) -> Result<u32, SyntaxError> {
         let address = self.bytes_at(text, 2).and_then(|bytes| match bytes.start {

@@ -38,7 +38,10 @@ impl Session {
         }
         let Observers { mut picture, mut sound, steps } = observers;
         let Some(observe) = steps else {
-            let hit = self.console.run_until_hit(picture, sound);
+            let hit = match self.progress.awaited_code.is_empty() {
+                true => self.console.run_until_hit(picture, sound),
+                false => self.run_through_code_rules(picture, sound),
+            };
             match hit {
                 Some(_) => self.take_events(),
                 None => self.end_frame(),
@@ -48,6 +51,9 @@ impl Session {
         loop {
             let step = self.console.step_into(picture.as_deref_mut(), sound.as_deref_mut());
             self.take_events();
+            if !self.progress.awaited_code.is_empty() {
+                self.follow_rules_at(self.console.registers().pc);
+            }
             let stop = observe(&step, self).is_break().then_some(Stop::Step);
             if step.frame_ended {
                 self.end_frame();

@@ -89,7 +89,16 @@ impl ValueType {
     }
 
     /// The number whose bytes `byte_at` gives by their offsets.
+    #[inline]
     pub fn decode(self, byte_at: impl Fn(u32) -> u8) -> i64 {
+        // A search through the objects reads hundreds of single bytes on each tick.
+        if self == Self::big_endian(Digits::Unsigned, 1) {
+            return byte_at(0).into();
+        }
+        self.decode_any(byte_at)
+    }
+
+    fn decode_any(self, byte_at: impl Fn(u32) -> u8) -> i64 {
         let value = (0..self.bytes()).fold(0_i64, |value, rank| {
             let byte = i64::from(byte_at(self.offset_of(rank)));
             let (radix, digit) = self.digits.of_byte(byte);

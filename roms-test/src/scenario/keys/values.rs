@@ -9,7 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use toml::Spanned;
 
-use super::{Shot, Table};
+use super::{Field, Shot, Table};
 
 /// A string, or a number or truth value spelt as one.
 #[derive(Debug)]
@@ -32,6 +32,39 @@ pub(super) fn one_or_more_shots<'de, D: Deserializer<'de>>(
         Shots::File(file) => vec![Shot { file: Spanned::new(span, file), at: None, when: None }],
         Shots::Tables(shots) => shots,
     })
+}
+
+/// `[2400, 600]` or `"2400,600"`, as the latter.
+pub(super) fn pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Field>, D::Error> {
+    let pair = Spanned::<Pair>::deserialize(deserializer)?;
+    Ok(Some(Spanned::new(pair.span(), Text(pair.into_inner().0))))
+}
+
+struct Pair(String);
+
+impl<'de> Deserialize<'de> for Pair {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct PairVisitor;
+
+        impl<'de> Visitor<'de> for PairVisitor {
+            type Value = Pair;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("x and y in pixels, as in [2400, 600]")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Pair, E> {
+                Ok(Pair(text.into()))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Pair, A::Error> {
+                let parts = Vec::<Text>::deserialize(SeqAccessDeserializer::new(parts))?;
+                Ok(Pair(Vec::from_iter(parts.into_iter().map(|part| part.0)).join(",")))
+            }
+        }
+
+        deserializer.deserialize_any(PairVisitor)
+    }
 }
 
 enum Shots {

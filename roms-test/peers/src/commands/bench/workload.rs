@@ -26,7 +26,7 @@ pub(super) struct Workload {
     pub(super) name: String,
     pub(super) rom: Rom,
     pub(super) frames: u64,
-    script: PadScript,
+    pub(super) script: PadScript,
     /// Holds the ROM and the script for the `mdspiral` program, and takes its output.
     folder: TempDir,
 }
