@@ -2,6 +2,8 @@
 
 use crate::sandbox::{Sandbox, assert_contains};
 
+const PAGE: &str = include_str!("../../docs/ci-tutorial.md");
+
 /// Does what the words before a block say, with the file that they name last.
 fn edit(sandbox: &Sandbox, words: &str, language: &str, block: &str) {
     let file = words.rsplit('`').nth(1).unwrap();
@@ -16,10 +18,8 @@ fn edit(sandbox: &Sandbox, words: &str, language: &str, block: &str) {
 
 #[test]
 fn the_tutorial_goes_green_and_then_red() {
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/ci-tutorial.md");
-    let page = std::fs::read_to_string(page).unwrap();
     let (sandbox, mut statuses) = (Sandbox::new(), Vec::new());
-    for [words, block] in page.split("```").collect::<Vec<_>>().as_chunks().0 {
+    for [words, block] in PAGE.split("```").collect::<Vec<_>>().as_chunks().0 {
         let (language, block) = block.split_once('\n').unwrap();
         if language != "console" {
             edit(&sandbox, words, language, block);
@@ -32,7 +32,30 @@ fn the_tutorial_goes_green_and_then_red() {
             statuses.push(run.status.unwrap());
         }
     }
-    assert_eq!(statuses, [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]);
+    assert_eq!(statuses, [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0]);
+}
+
+#[test]
+fn the_attacks_test_survives_other_top_speeds_which_its_tick_numbers_would_not() {
+    let scenario = PAGE.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    let (start, _) = scenario.split_once("[[step]]").unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("cartridge arena -o game.bin --source src");
+    sandbox.write("tests/attack.toml", scenario);
+    sandbox.succeeds("trace tests/attack.toml --save-input tests/played.txt");
+    let by_ticks = "input_file = 'played.txt'\nticks = 80\nexpect = [{ eventually = 'score > 0' }]";
+    sandbox.write("tests/by-ticks.toml", format!("{start}{by_ticks}"));
+    sandbox.write("tests/no-mod.toml", scenario.replace("mods =", "ticks = 150 #"));
+    sandbox.succeeds("test tests/by-ticks.toml");
+    sandbox.fails_check("test tests/no-mod.toml");
+
+    let source = sandbox.read_text("src/arena/player.asm");
+    for speed in ["$A00", "$300", "$180"] {
+        let changed = source.replace("TOP_SPEED\t\tequ\t$600", &format!("TOP_SPEED equ {speed}"));
+        sandbox.write("src/arena/player.asm", changed);
+        sandbox.succeeds("test tests/attack.toml");
+    }
+    sandbox.fails_check("test tests/by-ticks.toml");
 }
 
 #[test]
