@@ -110,6 +110,7 @@ fn mistakes_in_steps_and_screenshots_have_a_line() {
         "ticks = 9\nscreenshot = [{ file = 'a.png', at = 1 }, { file = 'a.png' }]",
         "ticks = 9\nsource = 'toy.asm'",
         "ticks = 9\nbuild.define = ['A']",
+        "[[step]]\nhold = 'Reset'\nuntil = '1'",
     ];
     for (index, keys) in mistakes.iter().enumerate() {
         sandbox.write(&format!("{index:02}.toml"), format!("{TOY_KEYS}{keys}"));

@@ -217,6 +217,9 @@ fn key(text: &str) -> Result<Key, Cause> {
         None if name.contains([',', ';']) => {
             Err("join buttons with + and spans with spaces".into())
         }
+        None if name.eq_ignore_ascii_case(RESET) => {
+            Err("Reset is on no pad; press it in a pad script, as in 600:Reset".into())
+        }
         None => Err(unknown("button", name, names().chain([RESET]))),
     }
 }
