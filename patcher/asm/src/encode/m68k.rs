@@ -1,5 +1,6 @@
 //! The 68000's instructions: read the operands, optimise, choose a form of the table, encode.
 
+mod dialects;
 mod illegal;
 mod optimise;
 mod request;
@@ -9,7 +10,7 @@ pub(crate) use optimise::UnsizedBranches;
 
 use crate::dialect::Dialect;
 use crate::environment::Environment;
-use crate::isa::{self, ADDRESS_MASK, Form, Misfit, Mnemonic, Mode, Size};
+use crate::isa::{ADDRESS_MASK, Form, Misfit, Mnemonic, Mode, Size};
 use crate::layout::Layout;
 use crate::problem::{Outcome, Problem};
 use crate::syntax::{OperandKind, Statement};
@@ -36,7 +37,11 @@ pub(crate) fn assemble(
     let mut request = Request::read(env, mnemonic, &statement)?;
     let (dialect, address) = (env.dialect, env.here.address as u32);
     Optimiser { dialect, switches: env.switches, address }.optimise(&mut request, branches);
-    let form = choose_form(&request, dialect).ok_or_else(|| explain_illegal(&request))?;
+    let form =
+        dialects::choose_form(&mut request, dialect).ok_or_else(|| explain_illegal(&request))?;
+    if let Some(problem) = dialects::refusal(&request, form, dialect) {
+        env.reports.error(problem);
+    }
     let encoding = form.encode(&request.operands, address);
     match &encoding.misfit {
         Some((_, Misfit::BranchToNext)) if dialect == Dialect::As && form.name != "bsr" => {
@@ -63,18 +68,6 @@ fn align(layout: &mut Layout, env: &mut Environment) -> Outcome {
     }
     layout.carry_label_over_padding(env);
     layout.pad_to_even(env)
-}
-
-/// AS takes `add #1,d0` at its word; ASM68K makes it `addi`.
-fn choose_form(request: &Request, dialect: Dialect) -> Option<&'static Form> {
-    let is_literal = |form: &&Form| dialect == Dialect::As && form.name == request.mnemonic.name;
-    request.forms().find(is_literal).or_else(|| request.forms().next()).or_else(|| {
-        let general = isa::mnemonic(request.mnemonic.name.strip_suffix('i')?)?;
-        // Both read `addi #1,a0` as `adda`, and AS also `addi d0,(a0)` as `add`.
-        let source = request.operands.first()?.mode;
-        let is_taken = source == Mode::Immediate || source == Mode::Data && dialect == Dialect::As;
-        general.candidates(request.size, &request.operands).find(|_| is_taken)
-    })
 }
 
 /// Only a warning, as games hold such lines where they never run, or to test their crash screen.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::dialect::Dialect;
 use crate::environment::{Environment, Macro, Parameter};
 use crate::switches::Switches;
-use crate::syntax::{Statement, split_operands, unquoted};
+use crate::syntax::{Statement, split_operands, strip_comment, unquoted};
 use crate::token::Token;
 
 /// One expansion of a macro.
@@ -15,7 +15,7 @@ pub(super) struct Invocation {
     pub(super) definition: Rc<Macro>,
     pub(super) label: String,
     pub(super) size: String,
-    /// All operands of the call, whatever has been shifted since.
+    /// All operands of the call, for `\_`, whatever has been shifted since.
     pub(super) operands: String,
     /// Its number among the pass's expansions, for `\@`.
     pub(super) number: u32,
@@ -44,7 +44,12 @@ impl Invocation {
         Invocation {
             label: text(call.label),
             size: text(call.suffix),
-            operands: call.operands.text.to_owned(),
+            operands: match env.dialect {
+                Dialect::Asm68k => {
+                    with_strings_as_written(call, env.sources.text(env.reports.location()))
+                }
+                Dialect::As => String::new(),
+            },
             number,
             scope,
             arguments: match env.dialect {
@@ -98,6 +103,23 @@ pub(super) fn with_case(text: &str, changes_case: bool, dialect: Dialect) -> Cow
         }
     }
     result
+}
+
+/// ASM68K's `\_` is the call's text before substitution. Outside strings that could only fail, so
+/// there the text after it is taken.
+fn with_strings_as_written(call: &Statement, line: &str) -> String {
+    if !(line.contains('\\') && call.operands.contains('"')) {
+        return call.operands.to_string();
+    }
+    let written = Statement::parse(strip_comment(line, Dialect::Asm68k), Dialect::Asm68k);
+    if written.split().count() != call.split().count() {
+        return call.operands.to_string();
+    }
+    let choose = |(before, after): (Token, Token)| match before.starts_with('"') {
+        true => before.to_string(),
+        false => after.to_string(),
+    };
+    written.split().zip(call.split()).map(choose).collect::<Vec<_>>().join(",")
 }
 
 /// `{...}` and `<...>` let an ASM68K argument hold commas.

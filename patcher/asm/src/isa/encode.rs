@@ -90,7 +90,6 @@ impl Encoding {
             Slot::Register(_, shift) => register << shift,
             Slot::Implied(_) | Slot::BitNumber | Slot::RegisterList | Slot::WordBranch => 0,
             Slot::Quick => self.ranged(operand, "a quick value or shift count", 1..=8) << HIGH,
-            // Old sources write `moveq #$A0` for a byte whose upper bits do not matter.
             Slot::QuickByte => self.ranged(operand, "the value of `moveq`", -0x80..=0xFF),
             Slot::Vector => self.ranged(operand, "a trap number", 0..=15),
             Slot::ShortBranch => self.branch(slot, operand, SIGNED_BYTE),
@@ -98,7 +97,7 @@ impl Encoding {
         match slot {
             Slot::Quick | Slot::QuickByte | Slot::Vector | Slot::ShortBranch => {}
             Slot::BitNumber => {
-                let number = self.ranged(operand, "a bit number", 0..=0xFF);
+                let number = self.ranged(operand, "a bit number", -0x80..=0xFF) & 0xFF;
                 self.push(number);
             }
             Slot::RegisterList if decrements => self.push(operand.register_mask().reverse_bits()),

@@ -144,8 +144,11 @@ fn excuse(line: &Line, ours: &Code, theirs: &Code) -> Option<&'static str> {
             "we read addi to an address register as adda"
         }
         (true, false, "moveq", _, ["#200", _]) => "we take an unsigned byte in moveq",
-        (false, true, "jmp" | "jsr", ".l", _) | (false, true, "btst", ".l", [_, "#5" | "#200"]) => {
-            "GNU takes a meaningless size"
+        (false, true, "jmp" | "jsr", ".l", _) => "GNU takes a meaningless size",
+        (false, true, "btst" | "bset" | "bclr" | "bchg", size @ (".b" | ".l"), [_, target])
+            if (size == ".b") == (*target == "d3") =>
+        {
+            "GNU takes a size that the bit's place does not have"
         }
         (false, true, "movem", ..) if has_mask => "GNU takes a mask for a register list",
         (false, true, "sub" | "subq", ".b", ["#5", "a5"]) | (false, true, "trap", _, ["#200"]) => {

@@ -17,7 +17,7 @@ const SHELL_COMMANDS: [&str; 14] = [
 ];
 /// Parts of the names of tools that set the header, pad the file or append debug symbols. The game
 /// plays the same without them.
-const FINISHING_TOOLS: [&str; 5] = ["fixhead", "checkfix", "checksum", "rompad", "convsym"];
+const FINISHING_TOOLS: [&str; 6] = ["fixhead", "romfix", "checkfix", "checksum", "rompad", "convsym"];
 
 struct Command {
     /// In lower case, without folder and extension.
@@ -71,7 +71,7 @@ fn commands(text: &str) -> Vec<Command> {
     let mut commands = Vec::new();
     for line in text.split(['\r', '\n']) {
         let words = words(&expand(line.trim_start_matches([' ', '\t', '@']), &variables));
-        let Some((program, arguments)) = without_condition(&words).split_first() else { continue };
+        let Some((program, arguments)) = without_conditions(&words).split_first() else { continue };
         let program =
             path(program).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         if program == "set" {
@@ -122,17 +122,19 @@ fn words(line: &str) -> Vec<String> {
     words.into_iter().chain(word).collect()
 }
 
-fn without_condition(words: &[String]) -> &[String] {
+fn without_conditions(mut words: &[String]) -> &[String] {
     let is = |word: &String, keyword| word.eq_ignore_ascii_case(keyword);
-    let condition = match words {
-        [first, not, rest @ ..] if is(first, "if") && is(not, "not") => rest,
-        [first, rest @ ..] if is(first, "if") => rest,
-        _ => return words,
-    };
-    match condition {
-        [comparison, command @ ..] if comparison.contains("==") => command,
-        [_, operator, _, command @ ..] if operator == "==" || is(operator, "equ") => command,
-        [_test, _operand, command @ ..] => command,
-        _ => &[],
+    loop {
+        let condition = match words {
+            [first, not, rest @ ..] if is(first, "if") && is(not, "not") => rest,
+            [first, rest @ ..] if is(first, "if") => rest,
+            _ => return words,
+        };
+        words = match condition {
+            [comparison, command @ ..] if comparison.contains("==") => command,
+            [_, operator, _, command @ ..] if operator == "==" || is(operator, "equ") => command,
+            [_test, _operand, command @ ..] => command,
+            _ => &[],
+        };
     }
 }

@@ -13,7 +13,7 @@ fn a_batch_file_gives_the_switches_of_its_first_call_on_the_source() {
                   asm68k /p /e Debug=8 sound.asm, sound.bin\r\n\
                   IF EXIST x \"My Tools\\ASM68K.exe\" /k /p /o ae-,c+ /e Debug=%debug% \
                   GAME.asm, game.bin >errors.txt, , game.lst\r\n\
-                  fixheadr.exe game.bin\r\nmove game.bin out.bin\r\n\
+                  fixheadr.exe game.bin\r\nif not x==y if exist game.bin move game.bin out.bin\r\n\
                   asm68k /p /e Debug=6 game.asm, debug.bin\r\n";
     let project = project(UNALIGNED, &[("Build.bat", script)]);
     assert_eq!(code_of(&project), [1, 0, 2, 3]);

@@ -12,6 +12,9 @@ use crate::token::{Span, Token};
 pub(super) struct Request {
     pub(super) mnemonic: &'static Mnemonic,
     pub(super) size: Option<Size>,
+    /// Whether the size is written `.s`, which counts as a byte.
+    pub(super) is_marked_short: bool,
+    /// The operation with its size.
     pub(super) size_span: Span,
     pub(super) operands: SmallVec<[Operand; 2]>,
     pub(super) spans: SmallVec<[Span; 2]>,
@@ -28,6 +31,7 @@ impl Request {
         let mut request = Request {
             mnemonic,
             size: statement.size()?,
+            is_marked_short: statement.suffix.is_some_and(|it| it.starts_with(['s', 'S'])),
             size_span: statement.name.span.to(statement.suffix.unwrap_or(statement.name).span),
             operands: SmallVec::new(),
             spans: SmallVec::new(),

@@ -1,0 +1,8 @@
+; The bytes are those of AS 1.42.
+	moveq #$FFFFFF80,d0	;= 7080
+	moveq #127,d0		;= 707F
+	movep.l (a0),d0		;= 0148 0000
+	swap.l d0		;= 4840
+	bra.l *			;= 6000 FFFE
+	btst #-1,d0		;= 0800 00FF
+	movea.l a1,usp		;= 4E61
