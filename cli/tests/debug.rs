@@ -265,3 +265,16 @@ fn a_false_expectation_names_who_wrote_a_chip() {
         &["was 2", "Paint (game.asm:", "-> 4"],
     );
 }
+
+#[test]
+fn the_report_of_a_failure_has_the_views_of_that_moment() {
+    let sandbox = with_game(GAME);
+    let check = |condition: &str| {
+        let scenario = format!("source = 'game.asm'\nframes = 9\n[[expect]]\nnever = '{condition}'");
+        sandbox.write("it.toml", scenario);
+        sandbox.run("test it.toml --report it.html");
+        sandbox.read_text("it.html")
+    };
+    assert_in_order(&check("u16[cram+2] == 4"), &["The four palettes", "<img", "0  0000 0004"]);
+    assert!(!check("frame == 0").contains("The four palettes"));
+}

@@ -29,6 +29,6 @@ pub(crate) use play::Play;
 pub(crate) use provenance::Provenance;
 pub(crate) use reader::Reader;
 pub use recipe::Recipe;
-pub use results::{Photograph, Recording, Status, TestResult};
+pub use results::{Photograph, Recording, Status, StoredView, TestResult};
 pub use starter::Starter;
 pub(crate) use template::varied_names;

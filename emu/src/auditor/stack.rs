@@ -71,6 +71,9 @@ impl Stack {
         let from_source = executed.source.and_then(|place| self.read(place, executed));
         let from_destination = executed.destination.and_then(|place| match operation {
             Some(operation) if !operation.stores() => self.read(place, executed),
+            Some(operation) if operation.reads_destination() && operation != Operation::Clr => {
+                self.read(place, executed).or(self.write(place, executed, watch))
+            }
             _ => self.write(place, executed, watch),
         });
         from_source.or(from_destination)

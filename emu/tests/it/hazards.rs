@@ -166,6 +166,8 @@ fn the_stack_runs_into_data() {
 fn data_runs_into_the_stack() {
     commits(Stack, 0xFF_FDFC, "pea Done(pc) | lea $FFFDFC,a3 | > clr.w (a3) | rts");
     commits(Stack, 0xFF_FDFC, "> pea Done(pc) | clr.w $FFFDFC");
+    commits(Stack, 0xFF_FDFE, "> move.w #-1,-(sp) | addq.l #2,sp | addq.w #1,$FFFDFE");
+    avoids("move.w #-1,-(sp) | addq.l #2,sp | clr.w $FFFDFE");
     avoids("link a5,#-8 | move.l #1,-8(a5) | tst.l (a5) | unlk a5 | movem.l d0-d7,-(sp)");
     avoids("clr.l -(sp) | movea.l sp,a3 | addq.l #1,(a3) | move.l (sp)+,d0");
 }

@@ -18,6 +18,7 @@ use crate::{ADDRESS_MASK, FileError, MIB, decode_text, printable, read_file};
 /// Listings of whole games run to tens of megabytes.
 const MAX_FILE_BYTES: usize = 256 * MIB;
 const WORK_RAM_START: u32 = 0xFF_0000;
+const Z80_ADDRESS_SPACE: u32 = 0x1_0000;
 /// Further than this from a label, an address has nothing to do with it.
 const MAX_LABEL_DISTANCE: u32 = 0x8000;
 

@@ -38,6 +38,7 @@ enum Block {
     Figures { legend: Vec<Key>, figures: Vec<Figure> },
     HeatMaps { maps: Vec<HeatMapDrawing> },
     Images { images: Vec<Image> },
+    Folded { title: String, image: Option<Image>, text: String },
 }
 
 #[derive(Serialize)]
@@ -127,6 +128,12 @@ impl Page {
     /// Adds the GIF file that an [`Animation`](crate::Animation) has written.
     pub fn animation(self, gif: &[u8], caption: &str) -> Self {
         self.with(Block::Images { images: vec![Image::new("gif", gif, caption)] })
+    }
+
+    /// Adds a picture and fixed-width lines that show only once their title is clicked.
+    pub(crate) fn folded(self, title: &str, png: Option<&[u8]>, text: &str) -> Self {
+        let image = png.map(|png| Image::new("png", png, title));
+        self.with(Block::Folded { title: title.to_owned(), image, text: text.trim_end().to_owned() })
     }
 
     /// The finished page.

@@ -53,7 +53,7 @@ fn section(page: Page, result: &TestResult) -> Page {
     if !result.messages.is_empty() {
         page = page.paragraph("The game's debug output:").code(&result.messages.join("\n"));
     }
-    result.recording.iter().fold(page, pictures)
+    result.recording.iter().fold(page, |page, it| views(pictures(page, it), it))
 }
 
 fn pictures(mut page: Page, recording: &Recording) -> Page {
@@ -79,6 +79,15 @@ fn pictures(mut page: Page, recording: &Recording) -> Page {
         page = page.paragraph("The whole run:");
     }
     page.charts(&whole)
+}
+
+fn views(page: Page, recording: &Recording) -> Page {
+    if recording.views.is_empty() {
+        return page;
+    }
+    recording.views.iter().fold(page.paragraph("The console at the first failure:"), |page, view| {
+        page.folded(&view.title, view.picture.as_ref().map(|it| &it.png[..]), &view.text)
+    })
 }
 
 fn plot(recording: &Recording) -> Plot<'_> {

@@ -1,12 +1,12 @@
 //! Playing one scenario, and explaining whatever is wrong with it.
 
 use mdspiral_debug::{
-    Failure, explain_halt, explain_hazards, explain_step_failure, explain_writes,
+    Failure, Scene, View, explain_halt, explain_hazards, explain_step_failure, explain_writes,
 };
 use mdspiral_run::Playback;
 
 use super::pins::{Golden, MayUpdate, Pin};
-use super::{Checks, Photograph, Reader, Recording, ScenarioError, TestResult};
+use super::{Checks, Photograph, Reader, Recording, ScenarioError, StoredView, TestResult};
 use crate::screenshot::Screenshot;
 use crate::trace::Trace;
 
@@ -63,6 +63,7 @@ impl Play {
             let frame = frame.unwrap_or(self.playback.session().frame());
             self.result.recording = Some(Recording {
                 screenshot: Some(self.photograph(frame)),
+                views: first_difference.map_or(Vec::new(), |time| self.views(time.cast_unsigned())),
                 actual,
                 expected: self.golden.and_then(|golden| golden.pin.pinned),
                 first_difference,
@@ -207,6 +208,19 @@ impl Play {
     fn frame_showing(&self, time: u64) -> Option<u64> {
         let row = self.playback.timeline().row_at(time)?;
         Some(self.playback.session().frame_showing(&row))
+    }
+
+    /// As a tick or frame ends, or as the run does if it never got so far.
+    fn views(&self, time: u64) -> Vec<StoredView> {
+        let timeline = self.playback.timeline();
+        let frame = timeline.row_at(time).map_or(timeline.now().frame(), |row| *row.frames().end());
+        let scene = Scene { timeline, now: &timeline.visit(frame) };
+        let store = |view: View| StoredView {
+            title: view.title().into(),
+            picture: view.picture(&scene).map(|it| stored(&Screenshot::from(&it), None)),
+            text: view.text(&scene).unwrap_or_default(),
+        };
+        View::ALL.into_iter().filter(|&view| view != View::Screen).map(store).collect()
     }
 
     fn photograph(&self, frame: u64) -> Photograph {

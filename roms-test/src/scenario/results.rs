@@ -48,6 +48,20 @@ pub struct Recording {
     pub screenshot: Option<Photograph>,
     /// The pinned screenshot and the actual one, if they differ.
     pub differing_screenshots: Option<[Photograph; 2]>,
+    /// What the console held at the first failure.
+    #[serde(default)]
+    pub views: Vec<StoredView>,
+}
+
+/// One of the debugger's views.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredView {
+    /// What it shows.
+    pub title: String,
+    /// Its picture, if it has one.
+    pub picture: Option<Photograph>,
+    /// Lines for a fixed-width font. There may be none.
+    pub text: String,
 }
 
 /// A picture of the game.

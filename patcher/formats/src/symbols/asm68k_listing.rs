@@ -1,11 +1,10 @@
 //! ASM68K's listing, which has no symbol table: labels are picked out of the source column.
 
-use super::{Symbols, hexadecimal, is_name, local_name};
+use super::{Symbols, Z80_ADDRESS_SPACE, hexadecimal, is_name, local_name};
 
 const ADDRESS_DIGITS: usize = 8;
 const MACRO_MARK_COLUMN: usize = 34;
 const SOURCE_COLUMN: usize = 36;
-const Z80_ADDRESS_SPACE: u32 = 0x1_0000;
 
 /// Directives whose label is no address.
 const DEFINITIONS: [&str; 9] = ["equ", "equs", "equr", "reg", "set", "=", "rs", "macros", "substr"];

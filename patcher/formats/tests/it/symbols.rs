@@ -167,3 +167,21 @@ fn the_md_debuggers_table_is_found_in_a_rom() {
         (0..rom.len()).for_each(|cut| assert_eq!(Symbols::embedded_in(&rom[..cut]), None));
     }
 }
+
+#[test]
+fn the_z80s_labels_in_an_as_listing_name_no_place_in_the_rom() {
+    let listing = "\
+       1/     200 : 4E71                Main: nop
+       2/     202 :                     \tsave
+(1)    1/       0 :                         CPU Z80UNDOC
+(1)    2/     204 : 00                  zPlay:\tnop
+(1)    3/     205 : 00                  .loop:\tnop
+       3/     206 : ALL                 \trestore
+       4/     300 : 4E75                Next\trts
+  Symbol Table (* = unused):
+ Main : 200 C | Next : 300 C | zPlay : 204 C | zPlay.loop : 205 C |
+";
+    let symbols = Symbols::parse(listing.as_bytes()).unwrap();
+    assert_eq!(symbols.labels().collect::<Vec<_>>(), [(0x200, "Main"), (0x300, "Next")]);
+    assert_eq!(symbols.value("zPlay"), Some(0x204));
+}

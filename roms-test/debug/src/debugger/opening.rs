@@ -25,8 +25,9 @@ impl Debugger {
         }
         let end = self.record.timeline().now().clone();
         let halt = end.halt().filter(|_| end.time() <= time);
-        if let Some(finding) = self.lint.findings(&end).first() {
-            self.go_to_hazard(&finding.hazard);
+        if let Some(finding) = self.lint.findings(&end).first()
+            && self.go_to_hazard(&finding.hazard)
+        {
             return Some(finding.failure(None));
         }
         self.now = match (halt, end.latest_row()) {
@@ -35,22 +36,27 @@ impl Debugger {
         };
         if halt.is_some() && end.crash().is_some() {
             let before = self.record.visit(end.frame() - 1);
+            self.is_at_crash = false;
             self.is_at_crash = self.return_to_crash(&before).is_some();
         }
         halt.map(|halt| Failure::new(summarise_halt(&end, halt), String::new(), None))
     }
 
     /// Goes to where it shows, and from there back to the instruction that is to blame.
-    fn go_to_hazard(&mut self, hazard: &Hazard) {
+    /// Returns false if a crash comes first.
+    fn go_to_hazard(&mut self, hazard: &Hazard) -> bool {
         let identity = |hazard: &Hazard| (hazard.kind, hazard.pc, hazard.on_z80);
         self.now = self.record.visit(hazard.frame.saturating_sub(1));
         self.resume(Breakpoints::default());
-        while !self.now.console().hazards().iter().any(|it| identity(it) == identity(hazard)) {
-            if self.advance(Motion::Continue) == Some(Pause::End) {
-                break;
+        while self.now.frame() < hazard.frame
+            && !self.now.console().hazards().iter().any(|it| identity(it) == identity(hazard))
+        {
+            let pause = self.advance(Motion::Continue);
+            self.messages.clear();
+            if matches!(pause, Some(Pause::Crash(_) | Pause::End)) {
+                return false;
             }
         }
-        self.messages.clear();
         if !hazard.on_z80 {
             let shown = self.now.clone();
             self.resume(Breakpoints { executed: vec![hazard.pc], ..Breakpoints::default() });
@@ -58,6 +64,7 @@ impl Debugger {
                 self.now = shown;
             }
         }
+        true
     }
 
     pub(super) fn complete(&mut self, motion: Motion) -> Pause {

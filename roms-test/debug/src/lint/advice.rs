@@ -14,7 +14,10 @@ pub(super) fn event(hazard: &Hazard, name: impl Fn(u32) -> String) -> String {
         HazardKind::Stack => format!("the stack is out of bounds, or in other data, at {address}"),
         HazardKind::SpriteList => format!("the link of sprite {number} loops or leaves the table"),
         HazardKind::YmBusy => {
-            format!("the YM2612 is still busy at a write to register ${number:02X}")
+            let (part, register) = (1 + (number >> 8), number & 0xFF);
+            format!(
+                "the YM2612 is still busy at a write to register ${register:02X} of part {part}"
+            )
         }
         HazardKind::OpenBus => format!("bits at {address} that nothing drives decide something"),
         HazardKind::Tmss if number < 0x200 => "the header does not begin with SEGA".into(),

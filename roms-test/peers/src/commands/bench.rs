@@ -1,6 +1,7 @@
 //! `mdspiral-peers bench`: every figure of docs/performance.md, as Markdown.
 
 mod objects;
+mod lint;
 pub(crate) mod process;
 mod scaling;
 mod snapshot;
@@ -46,6 +47,8 @@ enum Part {
     Picture,
     /// What looking at the objects on each frame costs.
     Objects,
+    /// The time with hazards looked for, against that without.
+    Lint,
     /// The size of a machine, and the time to restore one.
     Snapshot,
     /// The time from starting `mdspiral trace` to its end, for one frame.
@@ -80,6 +83,9 @@ impl Arguments {
         }
         if wanted(Part::Objects) {
             objects::report(workload)?;
+        }
+        if wanted(Part::Lint) {
+            lint::report(workload)?;
         }
         if wanted(Part::Snapshot) {
             snapshot::report(workload)?;

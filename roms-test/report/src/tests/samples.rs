@@ -1,7 +1,7 @@
 //! Results to make reports of.
 
 use mdspiral_debug::Failure;
-use mdspiral_roms_test::scenario::{Photograph, Recording, TestResult};
+use mdspiral_roms_test::scenario::{Photograph, Recording, StoredView, TestResult};
 use mdspiral_roms_test::sweep::{Axis, Grid, Outcome, SweepResults};
 use mdspiral_roms_test::{Screenshot, Trace};
 
@@ -32,6 +32,11 @@ pub(super) fn results() -> Vec<TestResult> {
         first_difference: Some(50),
         screenshot: Some(screenshot(0x20_4080)),
         differing_screenshots: Some([screenshot(0x20_4080), screenshot(0x80_4020)]),
+        views: vec![StoredView {
+            title: MARKUP.into(),
+            picture: Some(screenshot(0x40_8020)),
+            text: MARKUP.into(),
+        }],
     };
     let failure = Failure { summary: MARKUP.into(), details: MARKUP.into(), time: Some(50) };
     vec![

@@ -11,7 +11,7 @@ use super::process::Mdspiral;
 use super::workload::Workload;
 
 /// Long enough for refilling the processor's caches not to count.
-const TURN_FRAMES: u64 = 500;
+pub(super) const TURN_FRAMES: u64 = 500;
 /// The whole process cannot take turns, so it runs this often, spread over the others' run.
 const PROCESS_RUNS: u64 = 4;
 
