@@ -270,7 +270,8 @@ fn a_false_expectation_names_who_wrote_a_chip() {
 fn the_report_of_a_failure_has_the_views_of_that_moment() {
     let sandbox = with_game(GAME);
     let check = |condition: &str| {
-        let scenario = format!("source = 'game.asm'\nframes = 9\n[[expect]]\nnever = '{condition}'");
+        let scenario =
+            format!("source = 'game.asm'\nframes = 9\n[[expect]]\nnever = '{condition}'");
         sandbox.write("it.toml", scenario);
         sandbox.run("test it.toml --report it.html");
         sandbox.read_text("it.html")

@@ -91,9 +91,10 @@ fn a_hazard_is_found_and_does_not_spoil_the_win() {
 
 #[test]
 fn a_player_who_is_frozen_is_stuck() {
+    // Once hurt he touches nothing either, or the enemy would free him by killing him.
     let sandbox = planted(
         " replace MovePlayer,Bug,Original\n\
-         Bug: cmpi.w #3,player_health\n bne.s .frozen\n jmp Original\n.frozen: rts",
+         Bug: cmpi.w #3,player_health\n bne.s .frozen\n jmp Original\n.frozen: addq.l #4,sp\n rts",
     );
     assert_contains(&only_finding(&sandbox, ""), "the player is stuck");
 }
@@ -140,7 +141,7 @@ fn merged_shards_give_the_files_of_one_run() {
             ["whole", "merged"].map(|it| files_in(&sandbox, &format!("{it}/{level}")));
         assert!(whole == merged && whole.len() == 2, "{level}");
     }
-    assert_contains(&sandbox.read_text("merged/index.html"), "act/index.html");
+    assert_contains(&sandbox.read_text("merged/index.html"), "act&#x2f;index.html");
 }
 
 #[test]

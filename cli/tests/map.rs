@@ -21,15 +21,15 @@ fn pixel(picture: &Screenshot, x: u32, y: u32) -> [u8; 3] {
 #[test]
 fn the_ground_is_where_the_game_shows_it() {
     let sandbox = with_arena();
-    sandbox.succeeds("map arena.bin --level act -o map.png");
+    sandbox.succeeds("map arena.bin --level act --no-labels -o map.png");
     let run = sandbox.succeeds(
         "trace arena.bin --position act:900,181 --ticks 1 --watch camera_x --screenshot end.png",
     );
     assert_eq!(run.stdout, "tick,camera_x\n1,704\n");
     let (map, screen) = (picture(&sandbox, "map.png"), picture(&sandbox, "end.png"));
     assert_eq!((map.width(), map.height()), (1024, 224));
-    // The wall with the gate, and the earth.
-    for (xs, ys) in [(864..880, 32..144), (704..1024, 200..224)] {
+    // The wall, a bar of the gate, which is a sprite, and the earth.
+    for (xs, ys) in [(866..878, 32..144), (867..869, 146..190), (704..1024, 200..224)] {
         for (x, y) in xs.flat_map(|x| ys.clone().map(move |y| (x, y))) {
             assert_eq!(pixel(&map, x, y), pixel(&screen, x - 704, y), "{x},{y}");
         }
@@ -71,6 +71,7 @@ fn trace_lists_the_objects_of_each_tick() {
     let text = sandbox.read_text("objects.csv");
     assert!(text.starts_with("tick,slot,id,name,x,y,x_vel,"), "{text}");
     let platform = Vec::from_iter(text.lines().filter_map(|line| line.split_once(",platform,")));
+    // It is made of two objects.
     let xs = platform.iter().map(|(_, fields)| fields.split(',').next().unwrap());
-    assert_eq!(Vec::from_iter(xs), [329 << 16, 330 << 16].map(|x| x.to_string()));
+    assert_eq!(Vec::from_iter(xs), [329, 345, 330, 346].map(|x| (x << 16).to_string()));
 }

@@ -31,6 +31,7 @@ impl Chip {
     }
 
     /// Its size.
+    #[inline]
     pub fn bytes(self) -> u32 {
         match self {
             Self::Vram => 0x1_0000,

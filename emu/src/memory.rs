@@ -55,6 +55,7 @@ impl Memory {
         }
     }
 
+    #[inline]
     pub(crate) fn byte(&self, address: u32) -> Option<u8> {
         self.aligned(address)
             .map(u8::from_be_bytes)

@@ -133,6 +133,13 @@ impl From<&Picture> for Screenshot {
     }
 }
 
+impl From<&Screenshot> for Picture {
+    fn from(screenshot: &Screenshot) -> Self {
+        let colour = |&[red, green, blue]: &[u8; 3]| u32::from_be_bytes([0, red, green, blue]);
+        Self::from_rows(screenshot.width as usize, screenshot.pixels.iter().map(colour).collect())
+    }
+}
+
 impl std::fmt::Debug for Screenshot {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "Screenshot({} x {})", self.width, self.height)

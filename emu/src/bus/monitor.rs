@@ -137,11 +137,11 @@ impl Bus {
     #[inline(never)]
     pub(super) fn write_monitored_vdp(&mut self, port: u32, value: u16, now_mclk: u64) -> u64 {
         let store = self.vdp.foresee(port, value, now_mclk);
-        let start = self.vdp.beam_at(now_mclk);
+        let dma = store.and_then(|store| store.dma).map(|dma| (dma, self.vdp.beam_at(now_mclk)));
         let done_mclk = self.vdp.write(port, value, now_mclk, &self.memory);
         if let Some(store) = store {
             self.note_store(store);
-            if let Some((kind, source)) = store.dma {
+            if let Some(((kind, source), start)) = dma {
                 self.note_dma(Dma {
                     pc: self.pc(),
                     frame: self.frame(),
@@ -164,6 +164,9 @@ impl Bus {
         let (Some(monitor), Some(chip)) = (&mut self.monitor, store.chip) else { return };
         if store.first_within(Chip::Vram, &self.vdp.sprite_table_range()).is_some() {
             monitor.sprite_writer_pc = pc;
+        }
+        if monitor.breakpoints.chip_written.is_empty() {
+            return;
         }
         let watched = monitor.watched(chip).filter_map(|range| store.first_within(chip, range));
         for address in Vec::from_iter(watched) {

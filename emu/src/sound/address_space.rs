@@ -311,10 +311,10 @@ impl<M: MainBus> Z80Bus<'_, M> {
         spare_cycles: u64,
     ) -> Option<u64> {
         if address < VDP {
-            self.devices
-                .ym_pacing
-                .is_none()
-                .then(|| self.devices.write(address, value, cycle * MCLK_PER_Z80_CYCLE))?;
+            // A write that may be rushed is left to the interpreter, which knows its instruction.
+            let now_mclk = cycle * MCLK_PER_Z80_CYCLE;
+            let is_calm = self.devices.ym_pacing.as_ref().is_none_or(|it| it.is_ready(now_mclk));
+            is_calm.then(|| self.devices.write(address, value, now_mclk))?;
             return Some(0);
         }
         let later = self.borrow_main_bus_briefly(address, true, cycle, spare_cycles)?;

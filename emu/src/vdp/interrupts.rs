@@ -93,7 +93,8 @@ impl Interrupts {
             let old_level = self.level(registers);
             self.line_pending = true;
             self.delay_change(old_level, self.underflow_mclk, registers);
-            self.underflow_mclk += (overdue_mclk / period_mclk + 1) * period_mclk;
+            let missed = if overdue_mclk < period_mclk { 0 } else { overdue_mclk / period_mclk };
+            self.underflow_mclk += (missed + 1) * period_mclk;
         } else {
             self.underflow_mclk = NEVER;
         }

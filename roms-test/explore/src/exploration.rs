@@ -11,10 +11,11 @@ use crate::examiner::Sources;
 use crate::outcome::{Finding, Outcome};
 use crate::player::Player;
 use crate::quest::Quest;
+use crate::routines;
+use crate::scenery::Scenery;
 use crate::search::Search;
 use crate::shrink::shrink;
 use crate::symptom::Case;
-use crate::{map, routines};
 
 /// What cutting down one finding may take, besides the budget and no more than it.
 const SHRINKING_FRAMES: u64 = 200_000;
@@ -120,7 +121,7 @@ impl Quest {
             places: search.places().clone(),
             deaths: search.deaths().clone(),
             idle_routines: routines::never_run(&self.setup.game, search.coverage()),
-            scenery: map::scenery(&self.setup),
+            scenery: Scenery::of(&self.setup),
             ..Outcome::default()
         }
     }

@@ -24,6 +24,7 @@ mod presses;
 mod quest;
 mod results;
 mod routines;
+mod scenery;
 mod search;
 mod senses;
 mod shrink;

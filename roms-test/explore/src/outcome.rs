@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::place::Point;
+use crate::scenery::Scenery;
 
 /// What has come of exploring a level, with one seed or several.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -28,9 +29,7 @@ pub struct Outcome {
     pub(crate) deaths: BTreeMap<Point, u32>,
     /// The routines that never ran, by address.
     pub(crate) idle_routines: BTreeMap<u32, String>,
-    /// The level as a PNG file, at the map's scale.
-    #[serde(with = "serde_bytes")]
-    pub(crate) scenery: Option<Vec<u8>>,
+    pub(crate) scenery: Option<Scenery>,
 }
 
 /// A scenario, and what it shows.

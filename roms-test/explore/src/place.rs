@@ -35,6 +35,12 @@ impl From<[i32; 2]> for Point {
     }
 }
 
+impl From<Point> for [i32; 2] {
+    fn from(point: Point) -> Self {
+        [point.x, point.y]
+    }
+}
+
 impl std::fmt::Display for Point {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "({}, {})", self.x, self.y)

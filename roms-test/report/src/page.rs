@@ -133,7 +133,11 @@ impl Page {
     /// Adds a picture and fixed-width lines that show only once their title is clicked.
     pub(crate) fn folded(self, title: &str, png: Option<&[u8]>, text: &str) -> Self {
         let image = png.map(|png| Image::new("png", png, title));
-        self.with(Block::Folded { title: title.to_owned(), image, text: text.trim_end().to_owned() })
+        self.with(Block::Folded {
+            title: title.to_owned(),
+            image,
+            text: text.trim_end().to_owned(),
+        })
     }
 
     /// The finished page.

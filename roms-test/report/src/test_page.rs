@@ -85,9 +85,12 @@ fn views(page: Page, recording: &Recording) -> Page {
     if recording.views.is_empty() {
         return page;
     }
-    recording.views.iter().fold(page.paragraph("The console at the first failure:"), |page, view| {
-        page.folded(&view.title, view.picture.as_ref().map(|it| &it.png[..]), &view.text)
-    })
+    recording.views.iter().fold(
+        page.paragraph("The console at the first failure:"),
+        |page, view| {
+            page.folded(&view.title, view.picture.as_ref().map(|it| &it.png[..]), &view.text)
+        },
+    )
 }
 
 fn plot(recording: &Recording) -> Plot<'_> {

@@ -1,8 +1,9 @@
 //! One sample of a run.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::console::Console;
 use crate::objects::{ListedObject, Listing};

@@ -7,7 +7,7 @@ use std::ops::Range;
 use mdspiral_game::syntax::Cause;
 pub use value_type::ValueType;
 
-use crate::chips::peek_chip;
+use crate::chips::{chip_at, peek_chip};
 use crate::console::Console;
 
 /// A number in the console's memory.
@@ -35,6 +35,9 @@ impl Variable {
     /// Its value now.
     #[inline]
     pub fn read(self, console: &impl Console) -> i64 {
+        if chip_at(self.address).is_none() {
+            return self.value_type.decode(|offset| console.peek(self.address + offset));
+        }
         let peek = |address| peek_chip(console, address).unwrap_or_else(|| console.peek(address));
         self.value_type.decode(|offset| peek(self.address + offset))
     }

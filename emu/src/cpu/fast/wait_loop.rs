@@ -79,9 +79,12 @@ impl WaitLoop {
         let cycles =
             whole_rounds(steady_until_cycle.saturating_sub(now_cycle).min(budget as u64) as u32);
         if port == STATUS && cycles > 0 {
-            // The last of these reads clears the sprite flags. The clock still shows the time of the first.
+            // The last of these reads clears the sprite flags, which change only as a line begins.
+            // The clock still shows the time of the first.
             bus.clock.cycle += u64::from(cycles);
-            bus.read_port(STATUS, 0);
+            if bus.clock.now_mclk() >= bus.vdp.line_end_mclk() {
+                bus.read_port(STATUS, 0);
+            }
         }
         cycles as i32
     }

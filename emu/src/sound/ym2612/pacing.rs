@@ -22,6 +22,11 @@ pub(in crate::sound) struct Pacing {
 }
 
 impl Pacing {
+    /// Whether any write would be taken.
+    pub(in crate::sound) fn is_ready(&self, now_mclk: u64) -> bool {
+        now_mclk >= self.ready_mclk.max(self.keys_ready_mclk)
+    }
+
     /// Comes before a write to `port`, while `selected` is the register in the address latch.
     pub(in crate::sound) fn write(&mut self, port: u16, selected: u16, now_mclk: u64) {
         let after = |cycles| now_mclk + cycles * MCLK_PER_INTERNAL_CYCLE;

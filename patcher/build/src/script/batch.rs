@@ -17,7 +17,8 @@ const SHELL_COMMANDS: [&str; 14] = [
 ];
 /// Parts of the names of tools that set the header, pad the file or append debug symbols. The game
 /// plays the same without them.
-const FINISHING_TOOLS: [&str; 6] = ["fixhead", "romfix", "checkfix", "checksum", "rompad", "convsym"];
+const FINISHING_TOOLS: [&str; 6] =
+    ["fixhead", "romfix", "checkfix", "checksum", "rompad", "convsym"];
 
 struct Command {
     /// In lower case, without folder and extension.

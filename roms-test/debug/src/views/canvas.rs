@@ -55,6 +55,16 @@ impl Canvas {
             Text::with_baseline(text, Point::new(left, top), style, Baseline::Top).draw(self);
     }
 
+    /// Leaves the dots that pass a test a quarter of their brightness.
+    pub(super) fn dim(&mut self, is_dimmed: impl Fn([i32; 2]) -> bool) {
+        let width = self.size[0];
+        for (index, pixel) in (0..).zip(&mut self.pixels) {
+            if is_dimmed([index % width, index / width]) {
+                *pixel = *pixel >> 2 & 0x3F_3F3F;
+            }
+        }
+    }
+
     pub(super) fn dimensions(&self) -> [i32; 2] {
         self.size
     }
@@ -90,6 +100,13 @@ impl Canvas {
 
     pub(super) fn finish(self) -> Picture {
         Picture::from_rows(self.size[0] as usize, self.pixels)
+    }
+}
+
+impl From<&Picture> for Canvas {
+    fn from(picture: &Picture) -> Self {
+        let size = [picture.width() as i32, picture.height() as i32];
+        Self { size, pixels: picture.pixels().to_vec() }
     }
 }
 

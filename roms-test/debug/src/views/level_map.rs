@@ -8,7 +8,7 @@ use embedded_graphics::primitives::{Line, PrimitiveStyle};
 use mdspiral_emu::{Machine, Picture};
 use mdspiral_run::{Flight, Objects, Property, Session, Setup, SetupError};
 
-use super::canvas::{ALARM, Canvas, LETTER_HEIGHT, LETTER_WIDTH, MARK};
+use super::canvas::{ALARM, Canvas, INK, LETTER_HEIGHT, LETTER_WIDTH, MARK};
 use super::planes::Layer;
 use super::sprites::{self, Sprite};
 use super::tiles::{TILE_WIDTH, Tiles};
@@ -88,6 +88,12 @@ impl LevelMap {
         Ok(map)
     }
 
+    /// Goes on with a [finished](Self::finish) map, which had this shrink.
+    pub fn over(picture: &Picture, shrink: u32) -> Self {
+        let shrink = shrink.clamp(1, MAX_SHRINK).cast_signed();
+        Self { canvas: Canvas::from(picture), shrink, objects: Vec::new(), path_count: 0 }
+    }
+
     /// How many of the level's pixels are one of the map's. Both count from the level's top left.
     pub fn shrink(&self) -> u32 {
         self.shrink.cast_unsigned()
@@ -133,9 +139,40 @@ impl LevelMap {
         }
     }
 
+    /// Darkens the level but for the places that pass a test.
+    pub fn dim_unless(&mut self, is_lit: impl Fn([i32; 2]) -> bool) {
+        let shrink = self.shrink;
+        self.canvas.dim(|dot| !is_lit(dot.map(|pixels| pixels * shrink)));
+    }
+
+    /// Marks a place with a small red cross.
+    pub fn draw_cross(&mut self, place: [i32; 2]) {
+        let [x, y] = self.nearest_dot(place);
+        for step in -2..=2 {
+            self.canvas.dot([x + step, y + step], ALARM);
+            self.canvas.dot([x + step, y - step], ALARM);
+        }
+    }
+
+    /// Writes a short text at a place.
+    pub fn draw_label(&mut self, place: [i32; 2], text: &str) {
+        let size = [text.len() as i32 * LETTER_WIDTH + 5, LETTER_HEIGHT + 3];
+        let (dot, room) = (self.nearest_dot(place), self.canvas.dimensions());
+        let [left, top] = [0, 1].map(|axis| dot[axis].min(room[axis] - size[axis]));
+        self.canvas.fill([left, top], size, MARK);
+        self.canvas.outline([left, top], size, INK);
+        self.canvas.text([left + 3, top + 2], text, SHADOW);
+    }
+
     /// The picture.
     pub fn finish(self) -> Picture {
         self.canvas.finish()
+    }
+
+    /// What happens outside the level is marked at its edge.
+    fn nearest_dot(&self, place: [i32; 2]) -> [i32; 2] {
+        let size = self.canvas.dimensions();
+        [0, 1].map(|axis| (place[axis] / self.shrink).clamp(0, size[axis] - 1))
     }
 
     /// Each of the map's pixels that the screen covers whole becomes the mean of its part.

@@ -1,7 +1,7 @@
 //! `mdspiral-peers bench`: every figure of docs/performance.md, as Markdown.
 
-mod objects;
 mod lint;
+mod objects;
 pub(crate) mod process;
 mod scaling;
 mod snapshot;

@@ -156,12 +156,11 @@ impl Flight {
 
     /// Returns the camera's place in the picture that the VDP now holds, which is a tick behind.
     fn tick(&mut self, player: [i32; 2], push: [i32; 2]) -> Option<[i32; 2]> {
-        let time = self.session.time();
-        for ((variable, now), push) in self.camera.into_iter().zip(self.camera()).zip(push) {
+        let (time, mut shown) = (self.session.time(), self.camera());
+        for ((variable, now), push) in self.camera.into_iter().zip(shown).zip(push) {
             variable.write(&mut *self.session.console, (now + push).into());
         }
         loop {
-            let shown = self.camera();
             self.session.set_position(player);
             self.session.assign(&self.pokes).ok()?;
             self.session.play_frame(&Input::default());
@@ -171,6 +170,7 @@ impl Flight {
             if self.session.time() != time {
                 return Some(shown);
             }
+            shown = self.camera();
         }
     }
 

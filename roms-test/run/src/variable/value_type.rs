@@ -91,11 +91,14 @@ impl ValueType {
     /// The number whose bytes `byte_at` gives by their offsets.
     #[inline]
     pub fn decode(self, byte_at: impl Fn(u32) -> u8) -> i64 {
-        // A search through the objects reads hundreds of single bytes on each tick.
-        if self == Self::big_endian(Digits::Unsigned, 1) {
-            return byte_at(0).into();
+        // A search through the objects reads hundreds of these on each tick.
+        match (self.order, self.digits, self.bytes) {
+            (Order::Big, Digits::Unsigned, 1) => byte_at(0).into(),
+            (Order::Big, Digits::Unsigned, 4) => {
+                u32::from_be_bytes([0, 1, 2, 3].map(byte_at)).into()
+            }
+            _ => self.decode_any(byte_at),
         }
-        self.decode_any(byte_at)
     }
 
     fn decode_any(self, byte_at: impl Fn(u32) -> u8) -> i64 {

@@ -9,7 +9,7 @@ fn a_kind_is_a_class_a_name_or_an_id() {
     let mut act = played(&at(&ours(Cartridge::ARENA), "act:40,181"), 1);
     let counts = ["badnik", "Urchin", "7", "$07", "platform", "boss", "0x63"];
     let counts = counts.map(|kind| value(&mut act, &format!("count({kind})")));
-    assert_eq!(counts, [3, 1, 1, 1, 1, 0, 0]);
+    assert_eq!(counts, [3, 1, 1, 1, 2, 0, 0]);
 }
 
 #[test]

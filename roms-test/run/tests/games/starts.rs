@@ -42,7 +42,7 @@ fn mistakes_are_named() {
     for (setup, expected) in [
         (at(&arena, "1024,100"), "outside the level, which near there has x from 1 to 1023"),
         (at(&arena, "100,224"), "y from 0 to 223"),
-        (at(&arena, "-5,100"), "is outside the level"),
+        (at(&arena, "-5,100"), "in pixels from 0 to 32767"),
         (at(&arena, "100"), "expected X,Y in pixels"),
         (at(&arena, "atc:100,100"), "did you mean `act`?"),
         (at(&arena, "act:100,100").with(Setting::Level, "yard"), "the level is given twice"),

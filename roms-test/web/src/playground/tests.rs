@@ -142,7 +142,7 @@ fn the_scenario_passes_with_edited_and_own_mods_on_a_dropped_rom() {
 
 #[test]
 fn a_game_without_a_profile_plays_by_frames_and_pins_its_picture() {
-    let mut rom = Cartridge::ARENA.rom();
+    let mut rom = Cartridge::FIELD.rom();
     rom.write(0x120, &[b' '; 96]).unwrap();
     let mut playground = Playground::open("other.bin", rom.into_bytes()).unwrap();
     assert!(link(&mut playground, |_| ()).error.unwrap().contains("no profile recognises it"));
