@@ -144,7 +144,7 @@ impl Arguments {
         let assembly = &assembled.assembly;
         let image = match self.fix_checksum {
             true => assembled.rom().context("cannot set the checksum")?.into_bytes(),
-            false => assembly.image().to_vec(),
+            false => assembled.image(),
         };
         let mut files = vec![NewFile { path: destination, format: Format::ROM, bytes: image }];
         if let Some(path) = &self.elf {

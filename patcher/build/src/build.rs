@@ -84,9 +84,18 @@ pub struct Assembled {
 }
 
 impl Assembled {
-    /// The output with the header's end and checksum set.
+    /// The output, with the pointers that the script corrects afterwards.
+    pub fn image(&self) -> Vec<u8> {
+        let mut image = self.assembly.image().to_vec();
+        for fix in self.script.iter().flat_map(|script| &script.pointer_fixes) {
+            fix.apply(self.assembly.symbols(), &mut image);
+        }
+        image
+    }
+
+    /// The same with the header's end and checksum set.
     pub fn rom(&self) -> Result<Rom, BuildError> {
-        let mut rom = Rom::from_image(self.assembly.image().to_vec())
+        let mut rom = Rom::from_image(self.image())
             .map_err(|cause| BuildError::NoRom { file: self.source.clone(), cause })?;
         rom.set_rom_end();
         rom.fix_checksum(ChecksumRule::Sega);

@@ -2,6 +2,7 @@
 
 mod batch;
 mod lua;
+mod pointers;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use mdspiral_formats::{decode_text, printable, read_file};
 use crate::asm68k::path;
 use crate::error::shown;
 use crate::{BuildError, Settings};
+use pointers::PointerFix;
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 /// Where a project has both, its batch file only starts its Lua script.
@@ -22,6 +24,7 @@ const EXTENSIONS: [&str; 3] = ["lua", "bat", "cmd"];
 pub(crate) struct Script {
     pub(crate) path: PathBuf,
     pub(crate) settings: Settings,
+    pub(crate) pointer_fixes: Vec<PointerFix>,
     /// The programs that the script runs on the finished ROM, and whose work mdspiral does not do.
     later_programs: Vec<String>,
 }

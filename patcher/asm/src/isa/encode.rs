@@ -30,9 +30,9 @@ pub(crate) struct Encoding {
     position: usize,
 }
 
-/// Reads `$FFFFFFFE` as -2, as the 32-bit processor does.
+/// Reads `$FFFFFFFE` as -2 and `-$FFFFFFFE` as 2, as the 32-bit processor does.
 pub(crate) fn signed(value: i64) -> i64 {
-    u32::try_from(value).map_or(value, |value| (value as i32).into())
+    u32::try_from(value.unsigned_abs()).map_or(value, |_| (value as i32).into())
 }
 
 /// Whether a value can be stored, as a signed or as an unsigned number.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use mdspiral_asm::Dialect;
 
+use super::pointers::{self, PointerFix};
 use super::{Script, as_settings, names_source};
 use crate::Asm68kCommand;
 use crate::asm68k::path;
@@ -44,10 +45,14 @@ pub(super) fn parse(text: &str, source: &Path) -> Result<Option<Script>, String>
         Asm68kCommand::parse(words)?.settings
     };
     settings.dialect = Some(dialect);
+    let (fixers, tools): (Vec<_>, Vec<_>) =
+        tools.into_iter().partition(|it| it.program == pointers::PROGRAM);
+    let pointer_fixes =
+        fixers.first().map_or(Ok(Vec::new()), |it| PointerFix::all_of(&it.arguments))?;
     let mut later_programs: Vec<_> =
         tools.into_iter().filter(|it| changes_rom(it)).map(|it| it.program.clone()).collect();
     later_programs.dedup();
-    Ok(Some(Script { settings, later_programs, ..Script::default() }))
+    Ok(Some(Script { settings, pointer_fixes, later_programs, ..Script::default() }))
 }
 
 fn dialect_of(program: &str) -> Option<Dialect> {

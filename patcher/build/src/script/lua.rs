@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::pointers::{self, PointerFix};
 use super::{Script, as_settings, names_source};
 
 const BUILD_FUNCTIONS: [&str; 3] = ["build_rom", "build_rom_and_handle_failure", "assemble_file"];
@@ -41,6 +42,7 @@ pub(super) fn parse(text: &str, source: &Path) -> Result<Option<Script>, String>
                 if let Some(words) = call_words(rest, &variables, source)? {
                     return Ok(Some(Script {
                         settings: as_settings(&words)?,
+                        pointer_fixes: pointer_fixes(rest)?,
                         ..Script::default()
                     }));
                 }
@@ -49,6 +51,15 @@ pub(super) fn parse(text: &str, source: &Path) -> Result<Option<Script>, String>
         }
     }
     Ok(None)
+}
+
+/// The scripts call `os.execute(tools.fixpointer .. " ARGUMENTS")`.
+fn pointer_fixes(tokens: &[Token]) -> Result<Vec<PointerFix>, String> {
+    let arguments = tokens.windows(3).find_map(|tokens| match tokens {
+        [Token::Name(pointers::PROGRAM), Token::Sign(".."), Token::Text(text)] => Some(*text),
+        _ => None,
+    });
+    PointerFix::all_of(&Vec::from_iter(arguments.unwrap_or_default().split_whitespace()))
 }
 
 /// The command-line words among a call's arguments, if it builds `source`.

@@ -41,6 +41,19 @@ fn a_step_that_is_left_out_is_named() {
 }
 
 #[test]
+fn pointers_are_corrected_as_by_fixpointer() {
+    let code = "Table:\tdc.w 6,$10,$20\nPointers:\tdc.l 1,2,3\n";
+    let arguments = "game.h game.bin  Gone Table 0 0 1  Pointers Table $1 4 0x2";
+    let batch = format!("asw game.asm\nIF EXIST game.bin \"win32/fixpointer\" {arguments}");
+    let lua = format!("assemble_file('game.asm')\nos.execute(tools.fixpointer .. ' {arguments}')");
+    for script in [("build.bat", &*batch), ("build.lua", &lua)] {
+        let build = built(&project(code, &[script]), &Settings::default()).unwrap();
+        assert_eq!(build.rom.bytes()[0x206..], [0, 0, 0, 1, 0, 0, 2, 0x10, 0, 0, 2, 0x20]);
+        assert!(build.warnings.is_empty(), "{:?}", build.warnings);
+    }
+}
+
+#[test]
 fn a_lua_script_is_followed_through_its_settings() {
     let code =
         "Room = 4\n\tdc.w Version\n\torg 0\n\tcpu z80\n\tret\n\tcpu 68000\n\torg $206\n\tnop\n";

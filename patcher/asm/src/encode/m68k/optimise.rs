@@ -75,8 +75,10 @@ impl Optimiser {
             ],
             Mode::Target => {
                 request.operands[position].mode = Mode::AbsoluteLong;
-                let is_near =
-                    i16::try_from(operand.distance_from(self.address.wrapping_add(4))).is_ok();
+                // Not round the end of the 24 bits: `lea` would leave another value in its register.
+                let from = self.address.wrapping_add(4);
+                let distance = operand.value.map_or(0, |to| (to as u32).wrapping_sub(from));
+                let is_near = i16::try_from(distance.cast_signed()).is_ok();
                 [
                     (self.switches.short_addresses && self.is_short(&operand))
                         .then_some(Mode::AbsoluteShort),

@@ -6,3 +6,4 @@
 	bra.l *			;= 6000 FFFE
 	btst #-1,d0		;= 0800 00FF
 	movea.l a1,usp		;= 4E61
+	subi.w #-$FFFFFFE0,d1	;= 0441 0020

@@ -17,3 +17,4 @@ Ahead: popo
 	clr.b Top			;= 4239 0000 0000
 	opt c+
 top: dc.w top,Top		;= 002C 0000
+	lea $FFFFC0,a0		;= 41F9 00FF FFC0
