@@ -122,6 +122,19 @@ fn symbols_of_another_build_are_refused_with_both_addresses() {
 }
 
 #[test]
+fn a_signature_that_takes_another_routine_does_not_condemn_the_symbols() {
+    let profile = Profile::parse("jump", "names.Sound.find = '7007 <call>'").unwrap();
+    let source = " org $200\n moveq #7,d0\n bsr.w Sample\n bsr.w Sound\n bsr.w Sound\n\
+        Sound: rts\nSample: rts";
+    let rom = Rom::from_image(assemble_text(source).unwrap().image().to_vec()).unwrap();
+    let check = |sound| {
+        let symbols = Symbols::from_iter([("Sound", sound)]);
+        Game::identify(&rom, Some(profile.clone()), Some(symbols)).check_symbols()
+    };
+    assert!(check(0x20E).is_ok() && check(0x20C).is_err());
+}
+
+#[test]
 fn stale_symbols_are_seen_in_a_game_without_a_profile() {
     let build = |first: &str| {
         let calls: String = (0..10).map(|n| format!(" jsr (R{n}).l\n bsr.w R{n}\n")).collect();

@@ -114,7 +114,7 @@ pub(super) fn resolve(
         // A failure is kept, and matters only to whoever asks for that name.
         let _ = resolver.value(name);
     }
-    (resolver.values, StaleSymbols::by_signatures(symbols, &resolver.disagreements))
+    (resolver.values, StaleSymbols::by_signatures(symbols, &resolver.disagreements, rom))
 }
 
 struct Resolver<'a> {

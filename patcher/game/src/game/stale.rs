@@ -33,11 +33,18 @@ impl StaleSymbols {
 
     /// One of these disagreements, if they show that the symbols are at fault.
     ///
-    /// Where the symbols have a label for what a signature found, the signature may have taken a
-    /// neighbour, such as another entry of the sound driver. RAM is so full of labels that a
-    /// moved variable lands on one too, but then it does not move alone.
-    pub(super) fn by_signatures(symbols: &Symbols, disagreements: &[Self]) -> Option<Self> {
-        let unlabelled = disagreements.iter().find(|it| symbols.name_at(it.found).is_none());
+    /// Where the symbols have a label for what a signature found, or the ROM calls their own address
+    /// too, the signature may have taken another routine, such as another entry of the sound driver.
+    /// RAM is so full of labels that a moved variable lands on one too, but it does not move alone.
+    pub(super) fn by_signatures(
+        symbols: &Symbols,
+        disagreements: &[Self],
+        rom: &[u8],
+    ) -> Option<Self> {
+        let is_called = |address| called_routines(rom).binary_search(&address).is_ok();
+        let unlabelled = disagreements
+            .iter()
+            .find(|it| symbols.name_at(it.found).is_none() && !is_called(it.given));
         let mut in_ram = disagreements.iter().filter(|it| WORK_RAM.contains(&it.found));
         unlabelled.or_else(|| in_ram.nth(1)).cloned()
     }
