@@ -67,13 +67,14 @@ impl Game {
 
     fn with_names_found(mut self) -> Self {
         let unpatched = self.unpatched_bytes();
+        let code = own_cartridge(&unpatched);
         let of_findings = self.findings.as_ref().and_then(|it| it.to_profile().ok());
         let profile = of_findings.or(self.profile.take());
-        self.profile = profile.or_else(|| self.recognise(&unpatched).cloned());
+        self.profile = profile.or_else(|| self.recognise(code).cloned());
         let embedded = Symbols::embedded_in(&unpatched).unwrap_or_default();
         if let Some(profile) = &self.profile {
             (self.names, self.stale) =
-                names::resolve(profile.names(), &self.given_symbols, &embedded, &unpatched);
+                names::resolve(profile.names(), &self.given_symbols, &embedded, code);
         }
         self.symbols = self.gather_symbols(&embedded);
         self
@@ -336,5 +337,15 @@ impl Game {
 fn restore<'a>(bytes: &mut [u8], originals: impl IntoIterator<Item = &'a Original>) {
     for original in originals {
         bytes[indices(&original.range())].copy_from_slice(&original.bytes);
+    }
+}
+
+/// Without a second cartridge that is locked on: its copies of the same routines never run.
+fn own_cartridge(rom: &[u8]) -> &[u8] {
+    const LOCK_ON_ADDRESS: usize = 0x20_0000;
+    const HEADER_OFFSET: usize = 0x100;
+    match rom.get(LOCK_ON_ADDRESS + HEADER_OFFSET..) {
+        Some(header) if header.starts_with(b"SEGA") => &rom[..LOCK_ON_ADDRESS],
+        _ => rom,
     }
 }

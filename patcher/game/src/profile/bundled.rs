@@ -11,6 +11,8 @@ const TEXTS: &[(&str, &str)] = &[
     ("sonic1", include_str!("../../profiles/sonic1.toml")),
     ("sonic2", include_str!("../../profiles/sonic2.toml")),
     ("sonic3", include_str!("../../profiles/sonic3.toml")),
+    ("sonic3_knuckles", include_str!("../../profiles/sonic3_knuckles.toml")),
+    ("sonic_knuckles", include_str!("../../profiles/sonic_knuckles.toml")),
     ("arena", include_str!("../../profiles/arena.toml")),
     ("field", include_str!("../../profiles/field.toml")),
 ];

@@ -51,7 +51,9 @@ pub struct ObjectCode {
     pub table: Option<String>,
     /// The lowest id that has a pointer, if that is not 0.
     pub first_id: Option<u32>,
-    /// The code of objects that are not in the table, by their names. They get the ids from $100.
+    /// The highest id that may have one, if that is not $FF.
+    pub last_id: Option<u16>,
+    /// The code of objects that are not in the table, by their names. They get the ids after that.
     pub others: BTreeMap<String, String>,
 }
 
@@ -75,6 +77,7 @@ impl ObjectsSetup {
             code: ObjectCode {
                 table: self.code.table.or_else(|| base.code.table.clone()),
                 first_id: self.code.first_id.or(base.code.first_id),
+                last_id: self.code.last_id.or(base.code.last_id),
                 others: merge(self.code.others, &base.code.others),
             },
             symbol_prefixes: unless_empty(self.symbol_prefixes, &base.symbol_prefixes),

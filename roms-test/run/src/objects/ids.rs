@@ -6,8 +6,8 @@ use mdspiral_game::address::{FIRST_CODE_ADDRESS, long_at, on_bus};
 use mdspiral_game::syntax::Cause;
 use mdspiral_game::{Game, ObjectsSetup};
 
-/// An id is a byte. The objects that a game's table of code leaves out get the ids from here on.
-const FIRST_EXTRA_ID: u32 = 0x100;
+/// In a game's own data an id is a byte.
+const LAST_ID: u16 = 0xFF;
 const POINTER_BYTES: u32 = 4;
 
 pub(super) struct Ids {
@@ -22,7 +22,7 @@ impl Ids {
     pub(super) fn new(game: &Game, setup: &ObjectsSetup) -> Result<Self, Cause> {
         let mut of_profile = setup.names.clone();
         let mut code = code_of_ids(game, setup)?;
-        for ((name, label), id) in setup.code.others.iter().zip(FIRST_EXTRA_ID..) {
+        for ((name, label), id) in setup.code.others.iter().zip(first_extra_id(setup)..) {
             of_profile.insert(name.clone(), id);
             code.extend(game.address(label).map(|address| (address, id)));
         }
@@ -62,7 +62,7 @@ impl Ids {
             let has_prefix =
                 name.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
             let symbol = if has_prefix { name.into() } else { format!("{prefix}{name}") };
-            game.symbols().value(&symbol).filter(|&id| id < FIRST_EXTRA_ID)
+            game.symbols().value(&symbol).filter(|&id| id <= LAST_ID.into())
         });
         of_label.or(of_profile).or(of_equate)
     }
@@ -72,6 +72,11 @@ impl Ids {
         let entries = self.code.partition_point(|&(entry, _)| entry <= on_bus(address));
         self.code.get(entries.saturating_sub(1)).map_or(0, |&(_, id)| id)
     }
+}
+
+/// The objects that a game's table of code leaves out get the ids from here on.
+fn first_extra_id(setup: &ObjectsSetup) -> u32 {
+    u32::from(setup.code.last_id.unwrap_or(LAST_ID)) + 1
 }
 
 /// The game's table as far as it holds addresses of code, since hacks make it longer.
@@ -90,5 +95,5 @@ fn code_of_ids(game: &Game, setup: &ObjectsSetup) -> Result<Vec<(u32, u32)>, Cau
             address.is_multiple_of(2) && (FIRST_CODE_ADDRESS..rom.len() as u32).contains(&address);
         is_code.then_some((address, id))
     };
-    Ok((setup.code.first_id.unwrap_or(0)..FIRST_EXTRA_ID).map_while(entry).collect())
+    Ok((setup.code.first_id.unwrap_or(0)..first_extra_id(setup)).map_while(entry).collect())
 }

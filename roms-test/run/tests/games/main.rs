@@ -11,6 +11,8 @@ use mdspiral_run::{Clock, Session, Setting, Setup};
 const SONIC_1: u32 = 0xAFE0_5EEE;
 const SONIC_2: u32 = 0x7B90_5383;
 const SONIC_3: u32 = 0x9BC1_92CE;
+const SONIC_KNUCKLES: u32 = 0x0658_F691;
+const SONIC_3_KNUCKLES: u32 = 0x6352_2553;
 
 fn ours(cartridge: Cartridge) -> Setup {
     Setup::new(Game::identify(&cartridge.rom(), None, None), Clock::Ticks)

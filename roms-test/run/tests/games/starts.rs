@@ -4,7 +4,9 @@ use mdspiral_cartridges::Cartridge;
 use mdspiral_emu::Buttons;
 use mdspiral_run::{Input, Observers, Session, Setting, Setup};
 
-use super::{SONIC_1, SONIC_2, SONIC_3, at, ours, played, real, value};
+use super::{
+    SONIC_1, SONIC_2, SONIC_3, SONIC_3_KNUCKLES, SONIC_KNUCKLES, at, ours, played, real, value,
+};
 
 fn refusal(setup: &Setup) -> String {
     Session::start(setup).err().unwrap().to_string()
@@ -100,5 +102,20 @@ fn tails_starts_with_rings_emeralds_and_a_shield() {
         let mut level = played(&setup.with(Setting::Shield, shield), 2);
         let values = ["rings", "emeralds", "height", "u8[player+obj_powers]"];
         assert_eq!(values.map(|text| value(&mut level, text)), [50, 7, 15, powers]);
+    }
+}
+
+#[test]
+fn knuckles_glides_in_sonic_and_knuckles_alone_and_locked_on() {
+    for (crc32, level) in [(SONIC_KNUCKLES, "soz2"), (SONIC_3_KNUCKLES, "mgz2")] {
+        let Some(setup) = real(crc32) else { continue };
+        let missing = Vec::from_iter(setup.game.names().filter(|(_, value)| value.is_err()));
+        assert!(missing.is_empty(), "{missing:?}");
+        let setup = setup.with(Setting::Level, level).with(Setting::Character, "knuckles");
+        let mut level = played(&setup, 120);
+        for (buttons, ticks) in [(Buttons::A, 12), (Buttons::NONE, 2), (Buttons::A, 4)] {
+            (0..ticks).for_each(|_| level.play_tick([buttons, Buttons::NONE]));
+        }
+        assert_eq!(value(&mut level, "airborne && x_vel >= 0x400"), 1);
     }
 }
