@@ -160,6 +160,13 @@ impl Bus {
         bits.to_be_bytes()[address as usize & 1]
     }
 
+    /// The bits of a byte written to `address` that reach nothing. Mega PCM takes the Z80's bus with `bset`.
+    pub(crate) fn ignored_bits(&self, address: u32) -> u8 {
+        let has_one_bit =
+            matches!(self.device_at(address), Ok(Device::Z80BusRequest | Device::Z80Reset));
+        if has_one_bit { (!Z80_BUSY).to_be_bytes()[address as usize & 1] } else { 0 }
+    }
+
     /// Whether there can be open bits in the 64 KiB that hold `address`.
     pub(crate) fn may_be_open(&self, address: u32) -> bool {
         let page = address - address % PAGE_BYTES;

@@ -329,7 +329,7 @@ impl Follower<'_> {
             if is_ram(address) {
                 self.unknowns.set_byte(address, byte, self.watch);
             } else {
-                self.decide(byte);
+                self.decide(byte.masked((!self.bus.ignored_bits(address)).into()));
             }
         }
     }

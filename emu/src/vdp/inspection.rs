@@ -129,6 +129,8 @@ impl Vdp {
             listed |= 1 << index;
             match self.memory.sprite_link(index) {
                 0 => break,
+                // The VDP stops after a whole table, whatever the last link. Sonic 2 relies on it.
+                _ if listed.count_ones() as usize == self.memory.sprite_count() => break,
                 link if link >= self.memory.sprite_count() || listed >> link & 1 != 0 => {
                     return Some(index);
                 }

@@ -141,6 +141,7 @@ fn open_bus() {
     commits(OpenBus, 0xA1_1100, &format!("{TAKE_Z80} > tst.b $A11100 | bne.w Done"));
     commits(OpenBus, 0xC0_0004, "> move.w (a1),d0 | bmi.w Done");
     avoids(&format!("{TAKE_Z80} btst #0,$A11100 | bne.w Done | move.w $400000,d0"));
+    avoids(&format!("{TAKE_Z80} Wait: bset #0,$A11100 | bne.s Wait"));
     avoids("Wait: move.w (a1),d0 | btst #3,d0 | beq.s Wait | andi.w #$300,d0 | beq.w Done");
 }
 
@@ -191,6 +192,10 @@ fn sprite_list() {
     commits(SpriteList, 1, &links(0x44, 80));
     avoids(&links(0x44, 79));
     avoids(&links(0x04, 1));
+    avoids(
+        "register 5,$7C | register 15,8 | command VRAM_WRITE,$F802 | moveq #1,d0
+        .link: move.w d0,(a0) | addq.w #1,d0 | cmpi.w #80,d0 | bls.s .link | register 1,$44",
+    );
 }
 
 #[test]
