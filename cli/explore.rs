@@ -212,6 +212,7 @@ fn headline(outcome: &Outcome) -> String {
     let goal = match (&outcome.win, &outcome.attempt) {
         (Some(run), _) => format!("goal reached after {} frames", run.found_after_frames),
         (_, Some(run)) => format!("goal not reached, stopped at {}", run.end()),
+        _ if outcome.frames == 0 => "play never began".into(),
         _ => "no goal".into(),
     };
     let count = outcome.findings.len();

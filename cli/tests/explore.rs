@@ -76,6 +76,13 @@ fn a_crash_is_one_finding_with_a_short_input() {
 }
 
 #[test]
+fn a_game_that_crashes_before_play_has_no_furthest_place() {
+    let sandbox = planted(" hook StartLevel,Bug\nBug: illegal\n rts");
+    assert_contains(&only_finding(&sandbox, ""), "play never began");
+    assert!(!sandbox.path("out/furthest.toml").exists());
+}
+
+#[test]
 fn a_hang_is_found() {
     let sandbox = planted(" hook HurtPlayer,Bug\nBug: nop\n bra.s Bug");
     assert_contains(&only_finding(&sandbox, ""), "hang after tick");

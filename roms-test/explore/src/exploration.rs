@@ -80,6 +80,10 @@ impl Quest {
             }
         }
         let Some(goal) = &self.goal else { return Ok(outcome) };
+        if start.session().halt().is_some() && !outcome.findings.is_empty() {
+            // Play never began, so there is no way to show.
+            return Ok(outcome);
+        }
         if let Some(run) = win.map(|win| witness.win(&win, goal)) {
             match sources.examine(&run, workers)?.failures.first() {
                 Some(failure) => {

@@ -90,6 +90,7 @@ fn verdict(outcome: &Outcome) -> &'static str {
     match (&outcome.win, &outcome.attempt) {
         (Some(_), _) => "The explorer reached the goal",
         (_, Some(_)) => "The explorer did not reach the goal",
+        _ if outcome.frames == 0 => "Play never began",
         _ => "The explorer had no goal, and only hunted for faults",
     }
 }

@@ -47,7 +47,7 @@ struct Play {
 impl Play {
     fn setup(&self) -> anyhow::Result<Setup> {
         let profile = self.profile.as_deref().map(Profile::load).transpose()?;
-        let game = Game::identify(&Rom::read(&self.rom)?, profile, None);
+        let game = mdspiral_survey::complete(Game::identify(&Rom::read(&self.rom)?, profile, None));
         let clock = if self.ticks.is_some() { Clock::Ticks } else { Clock::Frames };
         Ok(Setup::new(game, clock)
             .with_each(Setting::Column, &self.watch)
