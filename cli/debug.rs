@@ -1,5 +1,6 @@
 //! `mdspiral debug`: serves a run to GDB.
 
+use std::collections::HashMap;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::str::FromStr;
 use anyhow::Context;
 use mdspiral_debug::gdb::{Host, serve};
 use mdspiral_debug::{Debugger, Scene};
-use mdspiral_game::Game;
+use mdspiral_game::{Game, LineMap};
 use mdspiral_roms_test::scenario::Recipe;
 use mdspiral_run::{Playback, Setting};
 
@@ -87,13 +88,16 @@ impl Arguments {
     }
 }
 
-/// The ROM's record names a mod's files from the mod's folder; here they get their paths on disk.
+/// A game names its files from the folder of its source or mod; here they get their paths on disk.
 fn program(game: &Game, inputs: &[PathBuf]) -> anyhow::Result<Vec<u8>> {
-    let mut lines = game.lines().clone();
+    let (mut lines, mut paths) = (LineMap::default(), HashMap::new());
     let of_mods = game.mods().iter().flat_map(|it| &it.lines).flat_map(|file| file.iter());
-    for (addresses, name, line) in of_mods {
-        let path = inputs.iter().find(|path| path.ends_with(name));
-        lines.insert(addresses, &path.map_or(name.into(), |path| path.to_string_lossy()), line);
+    for (addresses, name, line) in game.lines().iter().chain(of_mods) {
+        let on_disk = || inputs.iter().find(|path| path.ends_with(name));
+        let path = paths
+            .entry(name)
+            .or_insert_with(|| on_disk().map_or(name.into(), |it| it.to_string_lossy()));
+        lines.insert(addresses, path, line);
     }
     Ok(mdspiral_build::elf(game.rom().bytes(), game.symbols(), &lines, Path::new(""))?)
 }

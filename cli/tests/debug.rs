@@ -55,6 +55,22 @@ fn a_crash_leads_back_to_the_write_that_caused_it() {
 }
 
 #[test]
+fn the_manuals_walk_leads_from_a_finding_to_its_line_in_another_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("cartridge arena --source src");
+    let pressed = "#1,(SwitchIsOn).w\n";
+    let act = sandbox.read_text("src/arena/act.asm");
+    sandbox.write(
+        "src/arena/act.asm",
+        act.replace(pressed, &format!("{pressed}\tst\tOBJECT_ID(a1)\n")),
+    );
+    sandbox.fails_check("explore src/arena.asm --level act --budget 50000 -o out");
+    let commands = ["watch -l *(char*)$a0", "reverse-continue"];
+    let Some(text) = gdb(&sandbox, "out/finding-1.toml", &commands) else { return };
+    assert_in_order(&text, &["TouchSwitch () at", "act.asm:98", "st\tOBJECT_ID(a1)"]);
+}
+
+#[test]
 fn it_stops_at_lines_and_steps_both_ways() {
     let stop = format!("break game.asm:{} if *(short*)&counter == 7", line_of("Main") + 1);
     let commands = [
