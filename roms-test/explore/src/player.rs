@@ -9,6 +9,7 @@ use mdspiral_emu::{Buttons, Coverage, Machine};
 use mdspiral_run::{Clock, Condition, Halt, Input, Observers, Row, Session};
 
 use crate::error::Error;
+use crate::place::Point;
 use crate::quest::Quest;
 use crate::senses::{Body, Senses, Sight, holds};
 use crate::symptom::Symptom;
@@ -48,6 +49,8 @@ pub(crate) struct Player<C = Machine> {
     twin: Option<Session<C>>,
     /// The row on which the goal was first true.
     won_at: Option<u64>,
+    /// Added to the game's positions, so that they go on smoothly from one layout to the next.
+    origin: Point,
     /// Those of the latest tick.
     symptoms: Vec<Symptom>,
     /// How many of the console's hazards have been looked at.
@@ -75,8 +78,16 @@ impl Player {
         let lint = Lint::new(quest.setup.game.clone());
         let rules = Arc::new(Rules { senses, goal, never, lint, level });
         let symptoms = Vec::from_iter(symptoms);
-        let mut player =
-            Self { rules, session, twin, won_at: None, symptoms, hazards_seen: 0, frames: 0 };
+        let mut player = Self {
+            rules,
+            session,
+            twin,
+            won_at: None,
+            origin: Point::default(),
+            symptoms,
+            hazards_seen: 0,
+            frames: 0,
+        };
         player.judge_hazards();
         Ok(player)
     }
@@ -94,12 +105,19 @@ impl Player {
     ) -> Turn {
         self.symptoms.clear();
         let (input, time) = (Input::from([buttons, Buttons::NONE]), self.session.time());
+        let before = self.rules.senses.place_in_layout(&self.session);
         while self.session.time() == time {
             play_frame(&mut self.session, &input);
             self.frames += 1;
             if self.judge_frame().is_break() {
                 return Turn::Over;
             }
+        }
+        if let Some(((old, from), (new, to))) =
+            before.zip(self.rules.senses.place_in_layout(&self.session))
+            && old != new
+        {
+            self.origin = self.origin + from - to;
         }
         self.follow_with_twin(buttons);
         match self.won_at {
@@ -110,11 +128,14 @@ impl Player {
     }
 
     pub(crate) fn body(&self) -> Body {
-        self.rules.senses.body(&self.session)
+        let body = self.rules.senses.body(&self.session);
+        Body { at: body.at + self.origin, ..body }
     }
 
     pub(crate) fn look(&self) -> Sight {
-        self.rules.senses.look(&self.session, self.body().at)
+        let mut sight = self.rules.senses.look(&self.session, self.body().at - self.origin);
+        sight.things.iter_mut().for_each(|thing| thing.at = thing.at + self.origin);
+        sight
     }
 
     pub(crate) fn console_mut(&mut self) -> &mut Machine {
@@ -224,6 +245,7 @@ impl<C> Player<C> {
             session: convert(0, &self.session),
             twin: self.twin.as_ref().map(|twin| convert(1, twin)),
             won_at: self.won_at,
+            origin: self.origin,
             symptoms: Vec::new(),
             hazards_seen: 0,
             frames: self.frames,

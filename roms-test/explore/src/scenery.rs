@@ -31,5 +31,5 @@ impl Scenery {
 }
 
 pub(crate) fn shrink_for([width, height]: [i32; 2]) -> u32 {
-    width.max(height).cast_unsigned().div_ceil(MAP_WIDTH_PIXELS).clamp(2, MAX_SHRINK)
+    width.max(height).cast_unsigned().div_ceil(MAP_WIDTH_PIXELS).clamp(1, MAX_SHRINK)
 }

@@ -53,6 +53,7 @@ pub(crate) struct Senses {
     pub(crate) in_level: Option<Condition>,
     pub(crate) loading: Option<Condition>,
     pub(crate) level: Option<Condition>,
+    layout: Option<Condition>,
     pub(crate) outside: Option<Condition>,
     airborne: Option<Condition>,
     pose: Vec<Condition>,
@@ -96,6 +97,7 @@ impl Senses {
         Self {
             is_top_down: hints.top_down.unwrap_or(game.profile().is_none()),
             position: x.zip(y).map(Into::into),
+            layout: hints.layout.as_ref().and_then(&mut read),
             level: hints.level.as_ref().and_then(read),
             dead,
             in_level,
@@ -114,6 +116,11 @@ impl Senses {
         let pixels = |watch: &Watch| watch.unit.whole(session.read(watch)) % MAX_PIXELS;
         let at = self.position.as_ref().map(|watches| watches.each_ref().map(pixels).into());
         Body { at: at.unwrap_or_default(), is_airborne: holds(&self.airborne, session) }
+    }
+
+    /// The layout that the level is in, and where the player is within it.
+    pub(crate) fn place_in_layout(&self, session: &Session) -> Option<(i64, Point)> {
+        Some((session.evaluate(self.layout.as_ref()?)?, self.body(session).at))
     }
 
     pub(crate) fn pose(&self, session: &Session) -> u64 {

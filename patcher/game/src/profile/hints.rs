@@ -11,6 +11,8 @@ pub struct Hints {
     pub top_down: Option<bool>,
     /// Changes when the game goes on to another level.
     pub level: Option<String>,
+    /// Changes when the level goes on in another layout, and all positions are shifted.
+    pub layout: Option<String>,
     /// The few values that tell the player's states apart, such as rolling or hurt.
     pub pose: Vec<String>,
     /// Values that change the level, such as its switches.
@@ -25,6 +27,7 @@ impl Hints {
         Self {
             top_down: self.top_down.or(base.top_down),
             level: self.level.or_else(|| base.level.clone()),
+            layout: self.layout.or_else(|| base.layout.clone()),
             pose: super::unless_empty(self.pose, &base.pose),
             switches: super::unless_empty(self.switches, &base.switches),
             supplies: super::unless_empty(self.supplies, &base.supplies),
