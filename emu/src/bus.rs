@@ -231,11 +231,13 @@ impl Bus {
         };
     }
 
+    #[inline]
     pub(crate) fn acknowledge_interrupt(&mut self) {
         self.vdp.acknowledge_interrupt(self.clock.now_mclk());
         self.deadline_cycle = 0;
     }
 
+    #[inline(always)]
     fn read_vdp(&mut self, port: u32, open_bus: u16) -> Result<u16, LockUp> {
         let now_mclk = self.run_z80_before_vdp();
         let read = self.vdp.read(port, now_mclk, open_bus);
@@ -247,6 +249,7 @@ impl Bus {
         if read.locks_up { Err(LockUp) } else { Ok(read.value) }
     }
 
+    #[inline(always)]
     fn write_vdp(&mut self, port: u32, value: u16) -> Result<(), LockUp> {
         if COUNTER_PORTS.contains(&port) {
             return Err(LockUp);

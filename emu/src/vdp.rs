@@ -133,6 +133,7 @@ impl Vdp {
     }
 
     /// When the 68000 must next stop for the VDP, unless it uses a port before.
+    #[inline]
     pub(crate) fn next_event_mclk(&self) -> u64 {
         self.next_vblank_mclk().min(self.next_interrupt_mclk())
     }
@@ -142,9 +143,19 @@ impl Vdp {
         self.beam.line_end_mclk()
     }
 
-    /// When the status's vertical blanking flag next changes by itself, at the earliest.
-    pub(crate) fn vblank_flag_steady_until_mclk(&self) -> u64 {
-        self.beam.vblank_flag_steady_until_mclk(self.registers.width())
+    /// If the status's vertical blanking flag has this value, when it may next change by itself.
+    /// There is no answer while the FIFO is full, which a read has to notice.
+    #[inline]
+    pub(crate) fn vblank_flag_stays_until_mclk(
+        &mut self,
+        flag: bool,
+        now_mclk: u64,
+    ) -> Option<u64> {
+        self.run_until(now_mclk);
+        let width = self.registers.width();
+        let shown = self.beam.shows_vblank(width) || !self.registers.display_enabled();
+        (shown == flag && self.beam.now_mclk() == now_mclk && now_mclk >= self.fifo.room_mclk())
+            .then(|| self.beam.vblank_flag_steady_until_mclk(width))
     }
 
     /// How often vertical blanking has started. One long DMA can add several.

@@ -39,9 +39,9 @@ impl Machine {
         self.observer.hits.pop_front()
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_hits(&mut self) -> bool {
-        if let Some(monitor) = &mut self.bus.monitor {
+        if let Some(monitor) = self.bus.monitor.as_mut().filter(|it| !it.hits.is_empty()) {
             self.observer.hits.extend(monitor.hits.drain(..));
         }
         !self.observer.hits.is_empty()

@@ -90,6 +90,7 @@ impl Command {
 
 impl Vdp {
     /// Reads the port at `port`, the low five bits of its address.
+    #[inline(always)]
     pub(crate) fn read(&mut self, port: u32, now_mclk: u64, open_bus: u16) -> PortRead {
         self.run_until(now_mclk);
         let at_once = |value| PortRead {
@@ -111,6 +112,14 @@ impl Vdp {
         }
     }
 
+    /// What a read of the status does, for when nothing looks at the result.
+    #[inline]
+    pub(crate) fn read_status_unseen(&mut self, now_mclk: u64) {
+        self.run_until(now_mclk);
+        self.command.awaits_second_word = false;
+        self.drop_sprite_flags();
+    }
+
     /// A read of the PSG, or of the data port without a read command, never ends.
     pub(crate) fn answers_read(&self, port: u32) -> bool {
         match port {
@@ -121,7 +130,7 @@ impl Vdp {
     }
 
     /// Writes a port, and returns when the writer may go on: a full FIFO or a DMA holds it up.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(
         &mut self,
         port: u32,
@@ -147,6 +156,7 @@ impl Vdp {
         }
     }
 
+    #[inline(always)]
     fn read_status(&mut self, at_mclk: u64) -> u16 {
         self.command.awaits_second_word = false;
         let (overflow, collision) = self.take_sprite_flags();
@@ -262,6 +272,7 @@ impl Vdp {
     }
 
     /// Nothing answers unless the command is one of the four reads.
+    #[inline(never)]
     fn read_data(&mut self) -> Option<PortRead> {
         self.command.awaits_second_word = false;
         let address = self.command.address();

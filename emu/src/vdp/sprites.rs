@@ -156,25 +156,22 @@ impl SpriteList {
 
     #[inline(never)]
     pub(super) fn draw(&self, y: usize, memory: &Memory, row: &mut SpriteRow) {
-        self.for_each_cell(
-            |_| true,
-            y,
-            memory,
-            |x, pixels| {
-                row.put_behind(x, pixels);
-            },
-        );
+        let put = |x, pixels| {
+            row.put_behind(x, pixels);
+            false
+        };
+        self.any_cell(|_| true, y, memory, put);
     }
 
-    /// Visits the X and the pixels of the wanted sprites' cells that row `y` shows, front first.
+    /// Tests the X and the pixels of the wanted sprites' cells that row `y` shows, front first.
     #[inline(always)]
-    fn for_each_cell(
+    fn any_cell(
         &self,
         is_wanted: impl Fn(usize) -> bool,
         y: usize,
         memory: &Memory,
-        mut visit: impl FnMut(isize, u64),
-    ) {
+        mut test: impl FnMut(isize, u64) -> bool,
+    ) -> bool {
         let mut cells_left = self.cells_per_line();
         let mut follows_sprite = false;
         for (count, place) in self.on_row(y).take(self.sprites_per_line()).enumerate() {
@@ -187,14 +184,17 @@ impl SpriteList {
             if is_wanted(place) {
                 let mut x = isize::from(sprite.bounds.columns().start);
                 for pixels in sprite.cells(y, self.height, memory).take(cells_left) {
-                    if (1 - CELL_PIXELS as isize..self.width.pixels() as isize).contains(&x) {
-                        visit(x, pixels);
+                    if (1 - CELL_PIXELS as isize..self.width.pixels() as isize).contains(&x)
+                        && test(x, pixels)
+                    {
+                        return true;
                     }
                     x += CELL_PIXELS as isize;
                 }
             }
             cells_left = cells_left.saturating_sub(sprite.columns());
         }
+        false
     }
 }
 

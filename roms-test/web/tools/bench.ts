@@ -42,7 +42,9 @@ await page.press("#script", "Enter");
 await page.waitForSelector("#screen[data-state=replaying]");
 await page.evaluate("spentMs.length = 0");
 const first = await tick(page);
-await page.waitForFunction(`document.querySelector("#timeline").valueAsNumber >= ${first + FRAMES}`, null, { polling: 500 });
+while ((await tick(page)) < first + FRAMES) {
+  await page.waitForTimeout(500);
+}
 await page.click("#pause");
 const spentMs: number[] = await page.evaluate("spentMs");
 const meanMs = spentMs.reduce((sum, it) => sum + it) / ((await tick(page)) - first);

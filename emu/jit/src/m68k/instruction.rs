@@ -194,4 +194,8 @@ impl Condition {
     pub const ALWAYS: Self = Self(0);
     /// That of `dbf` and `sf`.
     pub const NEVER: Self = Self(1);
+    /// That of `bne`.
+    pub const NOT_EQUAL: Self = Self(6);
+    /// That of `beq`.
+    pub const EQUAL: Self = Self(7);
 }

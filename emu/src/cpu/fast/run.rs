@@ -102,15 +102,36 @@ impl<'a> Run<'a> {
         wait_loop: WaitLoop,
         budget: &mut i32,
     ) -> ControlFlow<Exit> {
+        let is_observed = self.observer.watch.is_some() || self.observer.coverage.is_some();
+        // Observers must see a whole round first.
+        if !is_observed {
+            self.skip_status_reads(block, wait_loop, budget);
+        }
         self.port_reads = PortReads::None;
         self.interpret_block(block, budget)?;
         if self.cpu.pc == block.first().pc {
             let now_cycle = self.cycle_at(*budget);
             let cycles = wait_loop.skip(self.port_reads, self.bus, now_cycle, *budget);
-            self.cpu.idle_cycles += cycles as u64;
-            *budget -= cycles;
+            self.idle(cycles, budget);
+            if is_observed {
+                self.skip_status_reads(block, wait_loop, budget);
+            }
         }
         Continue(())
+    }
+
+    #[inline(always)]
+    fn skip_status_reads(&mut self, block: &Block, wait_loop: WaitLoop, budget: &mut i32) {
+        let now_cycle = self.cycle_at(*budget);
+        let cycles =
+            wait_loop.skip_status_reads(block.first(), self.cpu, self.bus, now_cycle, *budget);
+        self.idle(cycles.unwrap_or(0), budget);
+    }
+
+    #[inline(always)]
+    fn idle(&mut self, cycles: i32, budget: &mut i32) {
+        self.cpu.idle_cycles += cycles as u64;
+        *budget -= cycles;
     }
 
     /// Runs the instruction at the program counter. Returns whether the next one follows.

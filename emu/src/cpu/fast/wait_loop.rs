@@ -5,11 +5,13 @@
 //! that polls the VDP, for as long as what it looks at stands still: Airstriker waits for a line in
 //! that way, and SGDK for blanking.
 
-use mdspiral_jit::m68k::{Instruction, Operand, Operation, Size};
+use mdspiral_jit::m68k::{Condition, Instruction, Operand, Operation, Size};
 
-use super::decoder::{Decoder, Role, Source};
+use super::decoder::{CYCLES_PER_WORD, Decoder, Role, Source};
 use super::ports::PortReads;
 use crate::bus::Bus;
+use crate::cpu::Cpu;
+use crate::memory::ADDRESS_MASK;
 
 const STATUS: u32 = 0xC0_0004;
 const V_COUNTER: u32 = 0xC0_0008;
@@ -43,49 +45,80 @@ pub(super) fn recognise(branch: &Instruction, source: Source) -> Option<Operatio
 #[derive(Clone, Copy)]
 pub(super) struct WaitLoop {
     round_cycles: u8,
-    /// It is `move.w` to a register, `btst #3` of that, and the branch.
-    tests_vblank_bit: bool,
+    /// If it is `move.w` to a register, `btst #3` of that and the branch, the bit that keeps it going.
+    waits_while_bit_3: Option<bool>,
 }
 
 impl WaitLoop {
     /// Only a run that starts at the head has seen all the tests that the branch depends on.
     pub(super) fn of(instructions: &[Instruction]) -> Option<Self> {
         let (head, branch) = (instructions.first()?, instructions.last()?);
-        let Operation::Wait { round_cycles, .. } = branch.operation else { return None };
-        let tests_vblank_bit = matches!(instructions, [load, test, _]
-            if (load.operation, test.operation) == (Operation::Move, Operation::Btst)
-                && (test.source, test.destination) == (Operand::Immediate(VBLANK_BIT), load.destination));
+        let Operation::Wait { condition, round_cycles } = branch.operation else { return None };
+        let tests_bit_3 = matches!(instructions, [load, test, _]
+            if (load.operation, load.size, test.operation) == (Operation::Move, Size::Word, Operation::Btst)
+                && (test.source, test.destination) == (Operand::Immediate(VBLANK_BIT), load.destination)
+                && matches!(load.destination, Operand::Register(_)));
+        let waits_while_bit_3 = match condition {
+            Condition::NOT_EQUAL if tests_bit_3 => Some(true),
+            Condition::EQUAL if tests_bit_3 => Some(false),
+            _ => None,
+        };
         (branch.source == Operand::Immediate(head.pc))
-            .then_some(Self { round_cycles, tests_vblank_bit })
+            .then_some(Self { round_cycles, waits_while_bit_3 })
     }
 
     /// Leaves out the whole rounds that would repeat one which has made `reads` and ended at `now_cycle`,
     /// and returns their time. Another round always begins within `budget`, so the last read is real.
     #[inline(always)]
-    pub(super) fn skip(self, reads: PortReads, bus: &mut Bus, now_cycle: u64, budget: i32) -> i32 {
-        let whole_rounds = |cycles: u32| cycles - cycles % u32::from(self.round_cycles);
-        let (port, steady_until_mclk) = match reads {
-            PortReads::None => return whole_rounds(budget as u32) as i32,
-            _ if bus.sound_link.watches_vdp() => return 0,
-            PortReads::One(V_COUNTER, Size::Byte) => (V_COUNTER, bus.vdp.line_end_mclk()),
-            PortReads::One(STATUS, Size::Word) if self.tests_vblank_bit => {
-                (STATUS, bus.vdp.vblank_flag_steady_until_mclk())
+    pub(super) fn skip(self, reads: PortReads, bus: &Bus, now_cycle: u64, budget: i32) -> i32 {
+        match reads {
+            PortReads::None => self.whole_rounds(budget as u64),
+            PortReads::One(V_COUNTER, Size::Byte) => {
+                self.rounds_before(bus.vdp.line_end_mclk(), bus, now_cycle, budget)
             }
-            _ => return 0,
-        };
-        // A read may also make the Z80 catch up.
-        let steady_until_cycle =
-            bus.clock.cycle_at(steady_until_mclk.min(bus.sound_link.stale_mclk()));
-        let cycles =
-            whole_rounds(steady_until_cycle.saturating_sub(now_cycle).min(budget as u64) as u32);
-        if port == STATUS && cycles > 0 {
-            // The last of these reads clears the sprite flags, which change only as a line begins.
-            // The clock still shows the time of the first.
-            bus.clock.cycle += u64::from(cycles);
-            if bus.clock.now_mclk() >= bus.vdp.line_end_mclk() {
-                bus.read_port(STATUS, 0);
-            }
+            _ => 0,
         }
-        cycles as i32
+    }
+
+    /// As [`Self::skip`] for a loop that is about to `load` the VDP's status. It needs no first round,
+    /// which matters when a line interrupt leaves time for only a few.
+    #[inline(always)]
+    pub(super) fn skip_status_reads(
+        self,
+        load: &Instruction,
+        cpu: &Cpu,
+        bus: &mut Bus,
+        now_cycle: u64,
+        budget: i32,
+    ) -> Option<i32> {
+        let (waits_while, from) = (self.waits_while_bit_3?, load.source.in_memory()?);
+        let is_status =
+            from.step == 0 && from.index.is_none() && cpu.locate(from) & ADDRESS_MASK == STATUS;
+        (is_status && bus.is_vdp_unlocked()).then_some(())?;
+        bus.clock.cycle = now_cycle;
+        let now_mclk = bus.clock.now_mclk();
+        (now_mclk < bus.sound_link.stale_mclk() && !bus.sound_link.watches_vdp()).then_some(())?;
+        let steady_until_mclk = bus.vdp.vblank_flag_stays_until_mclk(waits_while, now_mclk)?;
+        let cycles = Some(self.rounds_before(steady_until_mclk, bus, now_cycle, budget))
+            .filter(|&it| it > 0)?;
+        let fetch_cycles = u64::from(load.next_pc - load.pc - 2) / 2 * u64::from(CYCLES_PER_WORD);
+        bus.clock.cycle += cycles as u64 - u64::from(self.round_cycles) + fetch_cycles;
+        bus.vdp.read_status_unseen(bus.clock.now_mclk());
+        Some(cycles)
+    }
+
+    #[inline(always)]
+    fn rounds_before(self, mclk: u64, bus: &Bus, now_cycle: u64, budget: i32) -> i32 {
+        if bus.sound_link.watches_vdp() {
+            return 0;
+        }
+        // A read may also make the Z80 catch up.
+        let end_cycle = bus.clock.cycle_at(mclk.min(bus.sound_link.stale_mclk()));
+        self.whole_rounds(end_cycle.saturating_sub(now_cycle).min(budget as u64))
+    }
+
+    #[inline(always)]
+    fn whole_rounds(self, cycles: u64) -> i32 {
+        (cycles as u32 - cycles as u32 % u32::from(self.round_cycles)) as i32
     }
 }

@@ -110,12 +110,12 @@ impl SpriteList {
     }
 
     fn collides(&self, y: usize, memory: &Memory) -> bool {
-        let (mut row, mut collided) = (SpriteRow::new(), 0);
+        let mut row = SpriteRow::new();
         let overlaps = |place| self.suspects.overlapping_sprites >> place & 1 != 0;
-        self.for_each_cell(overlaps, y, memory, |x, pixels| {
-            collided |= row.put_behind(x, pixels) & on_display(x, self.width);
-        });
-        collided != 0
+        self.any_cell(overlaps, y, memory, |x, pixels| {
+            let shared = row.put_behind(x, pixels);
+            shared != 0 && shared & on_display(x, self.width) != 0
+        })
     }
 }
 
@@ -129,10 +129,24 @@ impl Vdp {
         (std::mem::take(overflow), std::mem::take(collision))
     }
 
+    /// Clears them without working them out first.
+    #[inline]
+    pub(in crate::vdp) fn drop_sprite_flags(&mut self) {
+        if self.beam.phase() == Phase::Display {
+            self.sprite_flags.lines_checked = self.lines_to_check();
+        }
+        (self.sprite_flags.overflow, self.sprite_flags.collision) = (false, false);
+    }
+
+    #[inline]
+    fn lines_to_check(&self) -> u32 {
+        self.beam.lines_begun().min(self.beam.display_lines())
+    }
+
     /// Accounts for the lines of the display that have begun.
     #[inline]
     pub(in crate::vdp) fn update_sprite_flags(&mut self) {
-        let end = self.beam.lines_begun().min(self.beam.display_lines());
+        let end = self.lines_to_check();
         let start = std::mem::replace(&mut self.sprite_flags.lines_checked, end);
         let both_set = self.sprite_flags.overflow && self.sprite_flags.collision;
         if start < end && !both_set && self.registers.shows_layers() {
