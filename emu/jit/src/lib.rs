@@ -22,6 +22,9 @@
 #![allow(clippy::useless_conversion, reason = "the assembler's macro converts every register")]
 
 pub mod m68k;
+mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x64;
 pub mod z80;
+
+pub use vectors::with_wide_vectors;

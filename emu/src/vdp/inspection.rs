@@ -36,6 +36,11 @@ impl Store {
         }
         // A fill begins with an ordinary word.
         let lead = u32::from(matches!(self.dma, Some((DmaKind::Fill, _))));
+        let (start, length) =
+            (chip.wrap(self.address) & !1, (lead + self.steps) * self.increment + 3);
+        if start + length <= chip.bytes() && (start >= range.end || start + length <= range.start) {
+            return None;
+        }
         (0..lead + self.steps).find_map(|step| {
             let address = chip.wrap(self.address + step * self.increment);
             let is_word = step < lead || self.bytes_per_step() == 2;

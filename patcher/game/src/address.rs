@@ -14,6 +14,7 @@ const RAM_MIRRORS_START: u32 = 0xE0_0000;
 pub const WORK_RAM: Range<u32> = 0xFF_0000..0x100_0000;
 
 /// The 24 bits of an address that reach the bus.
+#[inline]
 pub fn on_bus(value: u32) -> u32 {
     value & BUS_MASK
 }

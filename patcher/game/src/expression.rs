@@ -117,11 +117,21 @@ impl<Operand> Expression<Operand> {
             Self::Number(value) => Some(*value),
             Self::Operand(operand) => value_of(operand),
             Self::Unary(operator, inner) => operator.apply(inner.evaluate(value_of)?),
-            Self::Binary(operator, sides) => match (operator, sides[0].evaluate(value_of)?) {
+            Self::Binary(operator, sides) => match (operator, sides[0].evaluate_side(value_of)?) {
                 (Binary::And, 0) => Some(0),
                 (Binary::Or, left) if left != 0 => Some(1),
-                (_, left) => operator.apply(left, sides[1].evaluate(value_of)?),
+                (_, left) => operator.apply(left, sides[1].evaluate_side(value_of)?),
             },
+        }
+    }
+
+    /// Half of all sides are leaves, which need no call.
+    #[inline(always)]
+    fn evaluate_side(&self, value_of: &impl Fn(&Operand) -> Option<i64>) -> Option<i64> {
+        match self {
+            Self::Number(value) => Some(*value),
+            Self::Operand(operand) => value_of(operand),
+            _ => self.evaluate(value_of),
         }
     }
 

@@ -19,6 +19,10 @@ pub const fn chip_address(chip: Chip) -> u32 {
 /// The chip at an address, and the offset within it.
 #[inline]
 pub fn chip_at(address: u32) -> Option<(Chip, u32)> {
+    const WORK_RAM_PAGE: u32 = 0xFF;
+    if address >> 16 == WORK_RAM_PAGE {
+        return None;
+    }
     let mut offsets = Chip::ALL.into_iter().map(|it| (it, address.wrapping_sub(chip_address(it))));
     offsets.find(|(chip, offset)| *offset < chip.bytes())
 }

@@ -33,11 +33,16 @@ impl Variable {
     }
 
     /// Its value now.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, console: &impl Console) -> i64 {
         if chip_at(self.address).is_none() {
             return self.value_type.decode(|offset| console.peek(self.address + offset));
         }
+        self.read_chip(console)
+    }
+
+    #[cold]
+    fn read_chip(self, console: &impl Console) -> i64 {
         let peek = |address| peek_chip(console, address).unwrap_or_else(|| console.peek(address));
         self.value_type.decode(|offset| peek(self.address + offset))
     }

@@ -2,6 +2,8 @@
 //!
 //! These are loops over bytes that choose between values and never branch, so they vectorise.
 
+use mdspiral_jit::with_wide_vectors;
+
 use super::WIDEST;
 use super::palette::{HIGHLIGHT, SHADOW};
 use crate::vdp::pattern::{COLOUR, INDEX, PRIORITY};
@@ -30,7 +32,23 @@ fn hides(sprite: u8, plane: u8) -> bool {
 
 #[inline(always)]
 fn mix(row: &mut [u8; WIDEST], layers: [&[u8]; 3], pixel: impl Fn(u8, u8, u8) -> u8) {
-    let [sprites, a, b] = layers.map(|layer| &layer[..WIDEST]);
+    let [sprites, a, b] = layers;
+    with_wide_vectors(
+        #[inline(always)]
+        || mix_rows(row, sprites, a, b, pixel),
+    );
+}
+
+/// As arguments of their own, the rows are known not to overlap.
+#[inline(always)]
+fn mix_rows(
+    row: &mut [u8; WIDEST],
+    sprites: &[u8],
+    a: &[u8],
+    b: &[u8],
+    pixel: impl Fn(u8, u8, u8) -> u8,
+) {
+    let [sprites, a, b] = [sprites, a, b].map(|layer| &layer[..WIDEST]);
     for x in 0..WIDEST {
         row[x] = pixel(sprites[x], a[x], b[x]);
     }

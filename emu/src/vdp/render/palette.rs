@@ -85,10 +85,15 @@ impl Palette {
 
     #[inline(never)]
     pub(super) fn paint(&self, entries: &[u8], pixels: &mut [u32]) {
-        let (entry_groups, last_entries) = entries.as_chunks::<8>();
+        let (entry_groups, last_entries) = entries.as_chunks::<16>();
         let (pixel_groups, last_pixels) = pixels.as_chunks_mut();
         for (pixels, entries) in pixel_groups.iter_mut().zip(entry_groups) {
-            *pixels = entries.map(|entry| self.rgb(entry));
+            // Sky and menus are mostly one colour, which wide stores can write.
+            if *entries == [entries[0]; 16] {
+                *pixels = [self.rgb(entries[0]); 16];
+            } else {
+                pixels.iter_mut().zip(entries).for_each(|(pixel, &entry)| *pixel = self.rgb(entry));
+            }
         }
         for (pixel, &entry) in last_pixels.iter_mut().zip(last_entries) {
             *pixel = self.rgb(entry);

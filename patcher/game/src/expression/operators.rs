@@ -36,6 +36,7 @@ pub enum Binary {
 }
 
 impl Unary {
+    #[inline]
     pub(super) fn apply(self, value: i64) -> Option<i64> {
         match self {
             Self::Negate => value.checked_neg(),
@@ -53,6 +54,7 @@ impl Binary {
         matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
     }
 
+    #[inline]
     pub(super) fn apply(self, left: i64, right: i64) -> Option<i64> {
         match self {
             Self::Multiply => left.checked_mul(right),

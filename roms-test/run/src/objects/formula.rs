@@ -48,19 +48,23 @@ impl Slot {
 }
 
 /// A formula that divides by zero gives 0.
-#[inline]
+#[inline(always)]
 pub(super) fn value(formula: &SlotFormula, slot: Slot, ids: &Ids, console: &impl Console) -> i64 {
     match formula {
         // Most slots are empty, and testing one of their fields is all that they cost.
         Expression::Operand(Operand::Stored(offset, value_type)) => {
             read(slot.address.wrapping_add(*offset), *value_type, console)
         }
-        _ => formula.evaluate(&|it| Some(operand(it, slot, ids, console))).unwrap_or(0),
+        _ => evaluate(formula, slot, ids, console),
     }
 }
 
+fn evaluate(formula: &SlotFormula, slot: Slot, ids: &Ids, console: &impl Console) -> i64 {
+    formula.evaluate(&|it| Some(operand(it, slot, ids, console))).unwrap_or(0)
+}
+
 fn operand(operand: &Operand, slot: Slot, ids: &Ids, console: &impl Console) -> i64 {
-    let inner = |formula| value(formula, slot, ids, console) as u32;
+    let inner = |formula| evaluate(formula, slot, ids, console) as u32;
     match operand {
         Operand::Address => slot.address.into(),
         Operand::Index => slot.index.into(),
@@ -70,7 +74,7 @@ fn operand(operand: &Operand, slot: Slot, ids: &Ids, console: &impl Console) -> 
     }
 }
 
-#[inline]
+#[inline(always)]
 fn read(address: u32, value_type: ValueType, console: &impl Console) -> i64 {
     Variable { address: mdspiral_game::address::on_bus(address), value_type }.read(console)
 }

@@ -1,0 +1,20 @@
+//! Running ordinary Rust with wider vectors than the program was built for.
+
+/// Runs `work`, with AVX2 where the processor has it. Only what is inlined into it gains, and
+/// integer code gives the same results either way.
+#[inline(always)]
+pub fn with_wide_vectors<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[expect(unsafe_code)]
+        // SAFETY: the processor has just been asked.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
