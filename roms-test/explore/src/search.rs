@@ -31,7 +31,7 @@ use trip::{Haul, Trip};
 /// Small rounds follow up a discovery sooner, and large ones keep more cores busy.
 const TRIPS_PER_ROUND: std::ops::RangeInclusive<u64> = 6..=32;
 const FRAMES_PER_FURTHER_TRIP: u64 = 12_000;
-const TRIPS_PER_HAZARD_CHECK: u64 = 8;
+const TRIPS_PER_HAZARD_CHECK: u64 = 20;
 /// A game that runs wild has a new symptom each time.
 const MAX_CASES_OF_A_KIND: usize = 12;
 
