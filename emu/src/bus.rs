@@ -14,7 +14,7 @@ use crate::kdebug::{self, KDebug};
 use crate::memory::Memory;
 use crate::ram::Ram;
 use crate::sound::SoundBoard;
-use crate::vdp::{Extras, STATUS_OPEN_BITS, Vdp};
+use crate::vdp::{DmaSource, Extras, STATUS_OPEN_BITS, Vdp};
 use crate::{Options, Region};
 use device::Device;
 pub use monitor::Dma;
@@ -299,6 +299,17 @@ impl Bus {
             self.clock.stall(mclk);
             self.deadline_cycle = 0;
         }
+    }
+}
+
+impl DmaSource for Memory {
+    #[inline]
+    fn read_word(&self, address: u32) -> u16 {
+        self.word(address).unwrap_or(0xFFFF)
+    }
+
+    fn plain_bytes(&self, address: u32) -> &[u8] {
+        self.rest_of_page(address)
     }
 }
 

@@ -4,7 +4,6 @@ pub(crate) use mdspiral_jit::m68k::RAM_BYTES;
 
 use crate::cartridge::Cartridge;
 use crate::ram::Ram;
-use crate::vdp::DmaSource;
 
 pub(crate) const ADDRESS_MASK: u32 = 0xFF_FFFF;
 /// Work RAM repeats from here to the end of the address space.
@@ -79,16 +78,5 @@ impl Memory {
         };
         *byte = [value];
         true
-    }
-}
-
-impl DmaSource for Memory {
-    #[inline]
-    fn read_word(&self, address: u32) -> u16 {
-        self.word(address).unwrap_or(0xFFFF)
-    }
-
-    fn plain_bytes(&self, address: u32) -> &[u8] {
-        self.rest_of_page(address)
     }
 }

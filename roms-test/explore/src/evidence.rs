@@ -86,7 +86,10 @@ impl Witness<'_> {
                 };
                 let summary =
                     format!("the player is stuck {how} at {at}, from {} on", session.moment());
-                (self.struggle(presses, &film.player, trap), format!("{trap:?}"), summary)
+                // One bug freezes him in whichever pose he has.
+                let cause =
+                    if matches!(trap, Trap::Frozen(_)) { how.into() } else { format!("{trap:?}") };
+                (self.struggle(presses, &film.player, trap), cause, summary)
             }
             Symptom::Difference { ref columns, .. } => {
                 let controls = Controls::from(presses.script(self.start.session().time()));
