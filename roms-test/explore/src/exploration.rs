@@ -45,7 +45,7 @@ impl Quest {
         let start = Player::start(self)?;
         let mut search = Search::new(&start, self);
         let mut shrinking_frames = SHRINKING_FRAMES.min(self.budget_frames);
-        workers.install(|| {
+        let play = || {
             while !self.is_over(&start, &search) {
                 search.run_round(self.budget_frames - search.frames());
                 if on_progress(progress(&search)).is_break() {
@@ -53,8 +53,9 @@ impl Quest {
                     break;
                 }
             }
-        });
-        let mut outcome = self.survey(&start, &search);
+        };
+        let ((), scenery) = workers.install(|| rayon::join(play, || Scenery::of(&self.setup)));
+        let mut outcome = Outcome { scenery, ..self.survey(&start, &search) };
         let (win, furthest_run) = (search.win().cloned(), search.furthest_run());
         let at_boot = start.symptoms().iter().map(|symptom| Case::at_boot(symptom.clone()));
         let mut cases: Vec<Case> = at_boot
@@ -112,7 +113,7 @@ impl Quest {
             || (self.stops_at_goal && search.win().is_some())
     }
 
-    /// All of the outcome but its runs.
+    /// All of the outcome but its runs and its scenery.
     fn survey(&self, start: &Player, search: &Search) -> Outcome {
         let missing = start.rules().senses.missing.iter();
         Outcome {
@@ -125,7 +126,6 @@ impl Quest {
             places: search.places().clone(),
             deaths: search.deaths().clone(),
             idle_routines: routines::never_run(&self.setup.game, search.coverage()),
-            scenery: Scenery::of(&self.setup),
             ..Outcome::default()
         }
     }
