@@ -152,10 +152,15 @@ impl Vdp {
         now_mclk: u64,
     ) -> Option<u64> {
         self.run_until(now_mclk);
-        let width = self.registers.width();
-        let shown = self.beam.shows_vblank(width) || !self.registers.display_enabled();
+        let shown = self.vblank_flag(&self.beam);
         (shown == flag && self.beam.now_mclk() == now_mclk && now_mclk >= self.fifo.room_mclk())
-            .then(|| self.beam.vblank_flag_steady_until_mclk(width))
+            .then(|| self.beam.vblank_flag_steady_until_mclk(self.registers.width()))
+    }
+
+    /// The status's vertical blanking flag, which is also set while the display is off.
+    #[inline(always)]
+    fn vblank_flag(&self, beam: &Beam) -> bool {
+        beam.shows_vblank(self.registers.width()) || !self.registers.display_enabled()
     }
 
     /// How often vertical blanking has started. One long DMA can add several.

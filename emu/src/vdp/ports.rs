@@ -169,7 +169,7 @@ impl Vdp {
             overflow,
             collision,
             self.beam.odd_field(),
-            beam.shows_vblank(width) || !self.registers.display_enabled(),
+            self.vblank_flag(&beam),
             beam.shows_hblank(width),
             self.dma.is_busy(),
             self.beam.is_pal(),
