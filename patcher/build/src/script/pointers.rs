@@ -4,6 +4,7 @@
 //! original art alone, so without this step a hack with a new player crashes on its first screen.
 
 use mdspiral_asm::Symbol;
+use mdspiral_game::expression;
 
 pub(super) const PROGRAM: &str = "fixpointer";
 
@@ -21,6 +22,7 @@ impl PointerFix {
     /// From the program's arguments: two files, then five words for each fix.
     pub(super) fn all_of(arguments: &[impl AsRef<str>]) -> Result<Vec<Self>, String> {
         let words: Vec<&str> = arguments.iter().skip(2).map(AsRef::as_ref).collect();
+        let number = |word: &str| expression::number::<u16>(word).map(usize::from);
         let fix = |words: &[&str]| {
             let &[destination, table, first_entry, destination_offset, count] = words else {
                 return None;
@@ -49,12 +51,4 @@ impl PointerFix {
         place.get_mut(..bytes.len())?.copy_from_slice(&bytes);
         Some(())
     }
-}
-
-fn number(word: &str) -> Option<usize> {
-    let number = match word.strip_prefix('$').or(word.strip_prefix("0x")) {
-        Some(digits) => u16::from_str_radix(digits, 16),
-        None => word.parse(),
-    };
-    number.ok().map(usize::from)
 }
