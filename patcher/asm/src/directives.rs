@@ -83,6 +83,7 @@ const ASM68K: &[Entry] = &[
     ("mexit", Placed, Steers(|expander, env, _| expander.exit_macro(env))),
     ("local", Placed, Defines(control::local)),
     ("purge", Placed, Defines(control::purge)),
+    ("disable", Placed, Defines(control::disable)),
     ("module", Placed, Defines(control::module)),
     ("modend", Placed, Defines(control::module_end)),
     ("opt", Placed, Defines(control::options)),

@@ -167,6 +167,12 @@ impl<'a> Environment<'a> {
         self.define_in(scope, label, self.address_value(address), Kind::Label)
     }
 
+    /// Makes a symbol's name free again.
+    pub(crate) fn undefine(&mut self, name: Token) -> Outcome {
+        self.remove_alias(&name);
+        self.names.undefine(name, &self.switches)
+    }
+
     fn declaring_scope(&self, name: &str) -> Option<u32> {
         self.here.macro_scope.filter(|&scope| self.names.is_declared_private(scope, name))
     }

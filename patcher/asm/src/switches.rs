@@ -58,7 +58,7 @@ impl Switches {
         };
         let lower = switch.trim().to_ascii_lowercase();
         if matches!(lower.as_str(), "l." | "l+" | "l@" | "l-") {
-            self.local_dots_are_chosen |= matches!(lower.as_str(), "l." | "l+");
+            self.local_dots_are_chosen = matches!(lower.as_str(), "l." | "l+");
             return Ok(());
         }
         let name = lower.strip_suffix(['+', '-']).ok_or_else(unknown)?;

@@ -47,6 +47,10 @@ pub(super) fn purge(env: &mut Environment, statement: &Statement) -> Outcome {
     Ok(())
 }
 
+pub(super) fn disable(env: &mut Environment, statement: &Statement) -> Outcome {
+    statement.split().try_for_each(|name| env.undefine(name))
+}
+
 pub(super) fn module(env: &mut Environment, _: &Statement) -> Outcome {
     env.names.set_module(true);
     Ok(())

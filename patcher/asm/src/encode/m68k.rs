@@ -42,6 +42,9 @@ pub(crate) fn assemble(
     if let Some(problem) = dialects::refusal(&request, form, dialect) {
         env.reports.error(problem);
     }
+    if let Some(problem) = dialects::doubt(&request, form, dialect) {
+        env.warn(problem);
+    }
     let encoding = form.encode(&request.operands, address);
     match &encoding.misfit {
         Some((_, Misfit::BranchToNext)) if dialect == Dialect::As && form.name != "bsr" => {

@@ -37,6 +37,11 @@ impl Environment<'_> {
         self.aliases.insert(Key::new(self.names.full_name(name), ignores_case), text);
     }
 
+    pub(super) fn remove_alias(&mut self, name: &str) {
+        let ignores_case = self.definitions_ignore_case();
+        self.aliases.remove(Key::new(self.names.full_name(name), ignores_case));
+    }
+
     fn alias(&mut self, name: &str) -> Option<Rc<str>> {
         let ignores_case = self.definitions_ignore_case();
         self.aliases.get(Key::new(self.names.full_name(name), ignores_case))

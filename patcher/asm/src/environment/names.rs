@@ -211,6 +211,16 @@ impl Names {
         self.store(id, definition).map_err(|problem| problem.at(name))
     }
 
+    pub(super) fn undefine(&mut self, name: Token, switches: &Switches) -> Outcome {
+        let public = self.public(&name, switches);
+        let id = self.resolve(public);
+        if !self.table.is_defined(id) {
+            return Err(Problem::new(format!("`{name}` is not defined above")).at(name));
+        }
+        self.table.undefine(id);
+        Ok(())
+    }
+
     fn store(&mut self, id: Id, definition: Definition) -> Outcome {
         self.table.define(id, definition).map_err(|first| {
             Problem::new(format!("`{}` is defined twice", self.table.name(id)))

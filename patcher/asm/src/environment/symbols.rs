@@ -203,6 +203,11 @@ impl SymbolTable {
         Ok(())
     }
 
+    pub(super) fn undefine(&mut self, id: Id) {
+        let entry = self.entry_mut(id);
+        (entry.definition, entry.defined_in_pass) = (None, 0);
+    }
+
     /// What this pass has defined, outside the private scopes of macros.
     pub(crate) fn public_definitions(&self) -> impl Iterator<Item = (&str, &Definition)> {
         let defined = self.public.iter().filter(|&&id| self.is_defined(id));

@@ -81,6 +81,10 @@ impl<'s> Substitution<'s, '_> {
 
     /// What the text after a backslash stands for. Anything else stays, as it may be part of a path.
     fn escape(&mut self, rest: Token, is_quoted: bool) -> Outcome<Option<Replacement<'s>>> {
+        if let ([b'^', key @ b' '..=b'~', ..], true) = (rest.as_bytes(), is_quoted) {
+            let control_character = char::from(key & 0x1F);
+            return Ok(Some((control_character.to_string().into(), 2)));
+        }
         let lowers = is_quoted && !self.env.switches.case_sensitive;
         match self.argument(&rest, lowers) {
             None if self.what == Substitute::All => self.symbol(rest, lowers),

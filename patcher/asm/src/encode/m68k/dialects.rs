@@ -50,14 +50,12 @@ fn general_form(request: &Request, dialect: Dialect) -> Option<&'static Form> {
 
 /// Why the dialect's assembler refuses an instruction that could be encoded.
 pub(super) fn refusal(request: &Request, form: &Form, dialect: Dialect) -> Option<Problem> {
-    misleading_size(request, form).or_else(|| sign_extended_value(request, form, dialect)).or_else(
-        || {
-            let is_cmpm = dialect == As && form.name == "cmpm" && request.mnemonic.name == "cmp";
-            is_cmpm.then(|| {
-                Problem::new("AS compares memory with memory only as `cmpm`").at(request.size_span)
-            })
-        },
-    )
+    misleading_size(request, form).or_else(|| sign_extended_displacement(request)).or_else(|| {
+        let is_cmpm = dialect == As && form.name == "cmpm" && request.mnemonic.name == "cmp";
+        is_cmpm.then(|| {
+            Problem::new("AS compares memory with memory only as `cmpm`").at(request.size_span)
+        })
+    })
 }
 
 fn misleading_size(request: &Request, form: &Form) -> Option<Problem> {
@@ -78,24 +76,28 @@ fn misleading_size(request: &Request, form: &Form) -> Option<Problem> {
     Some(Problem::new(message).help(help).at(request.size_span))
 }
 
-/// A positive number whose top bit the 68000 will take for a sign.
-fn sign_extended_value(request: &Request, form: &Form, dialect: Dialect) -> Option<Problem> {
-    let mut operands = request.operands.iter().zip(&form.slots).zip(&request.spans);
-    operands.find_map(|((operand, slot), &span)| {
-        let (what, value, wrap) = match (operand.value?, operand.mode, slot) {
-            (value @ 0x8000..=0xFFFF, Mode::Displacement, _) => ("a displacement", value, 0x1_0000),
-            // Sources for ASM68K write `moveq #$A0` for a byte whose upper bits do not matter.
-            (value @ 0x80..=0xFF, _, Slot::QuickByte) if dialect == As => {
-                ("the value of `moveq`", value, 0x100)
-            }
-            _ => return None,
-        };
-        let (least, most) = (-wrap / 2, wrap / 2 - 1);
-        let problem =
-            Problem::new(format!("{what} goes from {least} to {most}, and this is {value}"));
-        Some(problem.at(span).help(format!(
-            "the 68000 would take it for -${:X}; write that if it is meant",
-            wrap - value
-        )))
+/// A positive displacement whose top bit the 68000 will take for a sign.
+fn sign_extended_displacement(request: &Request) -> Option<Problem> {
+    request.operands.iter().zip(&request.spans).find_map(|(operand, &span)| {
+        let value = operand.value.filter(|_| operand.mode == Mode::Displacement)?;
+        Some(sign_extension("a displacement", value, 0x1_0000)?.at(span))
+    })
+}
+
+/// Sources for ASM68K write `moveq #$A0` for a byte whose upper bits do not matter. AS refuses that
+/// today, but took it in the builds that older Sonic 2 hacks carry.
+pub(super) fn doubt(request: &Request, form: &Form, dialect: Dialect) -> Option<Problem> {
+    (dialect == As && form.slots.first() == Some(&Slot::QuickByte)).then_some(())?;
+    Some(
+        sign_extension("the value of `moveq`", request.operands[0].value?, 0x100)?
+            .at(request.spans[0]),
+    )
+}
+
+fn sign_extension(what: &str, value: i64, wrap: i64) -> Option<Problem> {
+    let (least, most) = (-wrap / 2, wrap / 2 - 1);
+    (most + 1..wrap).contains(&value).then(|| {
+        Problem::new(format!("{what} goes from {least} to {most}, and this is {value}"))
+            .help(format!("the 68000 takes it for -${:X}; write that if it is meant", wrap - value))
     })
 }

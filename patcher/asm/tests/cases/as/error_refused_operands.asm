@@ -1,6 +1,4 @@
 ; AS 1.42 refuses each of these.
-	moveq #$80,d0		;! goes from -128 to 127, and this is 128
-	;+ would take it for -$80
 	move.w $8000(a0),d0	;! goes from -32768 to 32767
 	btst.l #9,(a0)		;! only one byte
 	bset.b d0,d1		;! all 32 bits

@@ -1,5 +1,7 @@
 ; The bytes are those of AS 1.42.
 	moveq #$FFFFFF80,d0	;= 7080
+	moveq #$80,d0		;? goes from -128 to 127, and this is 128
+				;= 7080
 	moveq #127,d0		;= 707F
 	movep.l (a0),d0		;= 0148 0000
 	swap.l d0		;= 4840

@@ -1,0 +1,1 @@
+	disable	nothing	;! `nothing` is not defined above
