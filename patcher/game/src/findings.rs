@@ -8,10 +8,28 @@ use serde::{Deserialize, Serialize};
 
 use crate::profile::{Profile, ProfileError};
 
-/// Goes on tapping Start until the level's loop counts.
-const LATE_START: &str = r#"start = "mode == level_mode && tick != 0"
-boot = [{ when = "(mode & 127) != level_mode || tick == 0", press = "Start" }]
-"#;
+/// A screen in the level's mode that waits for Start before the first tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WaitInLevel {
+    /// It needs no Start once the player is in his place.
+    BeforePlayer,
+    /// It still waits when he is there.
+    WithPlayer,
+}
+
+impl WaitInLevel {
+    /// Goes on tapping Start, but no longer than it must: a tap just before the first tick pauses.
+    fn boot_script(self) -> String {
+        let waits = match self {
+            Self::BeforePlayer => "(tick == 0 && x == 0)",
+            Self::WithPlayer => "tick == 0",
+        };
+        format!(
+            "start = \"mode == level_mode && tick != 0\"\n\
+             boot = [{{ when = \"(mode & 127) != level_mode || {waits}\", press = \"Start\" }}]\n"
+        )
+    }
+}
 
 /// What a bundled profile lacks for one ROM. A patched ROM keeps these in its record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,8 +41,8 @@ pub struct Findings {
     pub names: BTreeMap<String, u32>,
     /// The game's mode while a level is played.
     pub level_mode: Option<u8>,
-    /// Whether a screen in that mode waits for Start before the first tick.
-    pub waits_in_level: bool,
+    /// What comes in that mode before the first tick, if anything.
+    pub wait_in_level: Option<WaitInLevel>,
     /// The columns of a trace, if the ROM lacks some of the base's.
     pub columns: Option<Vec<String>>,
     /// RAM for mods. Without any, the base's counts.
@@ -44,21 +62,12 @@ impl Findings {
         if let Some(mode) = self.level_mode {
             let _ = writeln!(text, "\n[conditions]\nlevel_mode = \"{mode}\"");
         }
-        let columns = self.columns.clone().map(|it| {
-            format!(
-                "columns = {}
-",
-                toml::Value::from(it)
-            )
-        });
-        let trace = columns.unwrap_or_default() + if self.waits_in_level { LATE_START } else { "" };
+        let columns =
+            self.columns.clone().map(|it| format!("columns = {}\n", toml::Value::from(it)));
+        let trace: String =
+            columns.into_iter().chain(self.wait_in_level.map(WaitInLevel::boot_script)).collect();
         if !trace.is_empty() {
-            let _ = write!(
-                text,
-                "
-[trace]
-{trace}"
-            );
+            let _ = write!(text, "\n[trace]\n{trace}");
         }
         text
     }
@@ -83,7 +92,7 @@ mod tests {
             base: "sonic1".into(),
             names: [("player".into(), 0xFF_8000), ("a = 1\n[sources]\nb".into(), 0)].into(),
             level_mode: Some(24),
-            waits_in_level: true,
+            wait_in_level: Some(WaitInLevel::BeforePlayer),
             columns: Some(vec!["x".into()]),
             free_ram: vec![0xFF_E000..0xFF_E080, 0xFF_F000..0xFF_F001],
         };
@@ -91,6 +100,8 @@ mod tests {
         assert_eq!(profile.free_ram(None), findings.free_ram);
         assert_eq!(profile.trace().columns, ["x"]);
         assert_eq!(profile.trace().start.as_deref(), Some("mode == level_mode && tick != 0"));
+        let tapping = "(mode & 127) != level_mode || (tick == 0 && x == 0)";
+        assert_eq!(profile.trace().boot[0].when.as_deref(), Some(tapping));
         assert!(!findings.to_toml().contains("sources"));
     }
 }

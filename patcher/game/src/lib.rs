@@ -19,7 +19,7 @@ pub mod syntax;
 mod units;
 
 pub use calls::call_counts;
-pub use findings::Findings;
+pub use findings::{Findings, WaitInLevel};
 pub use game::{Game, NameError, SettledCheat, StaleSymbols, how_to_supply};
 pub use line_map::LineMap;
 pub use profile::{

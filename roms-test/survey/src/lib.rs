@@ -89,11 +89,11 @@ pub fn survey(game: &Game) -> Result<Findings, SurveyError> {
     rom.grow_to(size_bytes, BLANK).expect("the limit is such a multiple");
     rom.set_rom_end();
     rom.fix_checksum(game.rom().checksum().rule());
-    let mut machine = Machine::new(rom.bytes(), &Options::default())?;
-    let Some(play) = Play::reach(&mut machine) else {
+    let at_power_on = Machine::new(rom.bytes(), &Options::default())?;
+    let Some(play) = Play::reach(&mut at_power_on.clone()) else {
         let base = game.profile().and_then(Profile::bundled_base).ok_or(SurveyError::NoPlayer)?;
         let mut notes = Notes::new(game, base);
-        notes.add_maths(&Machine::new(rom.bytes(), &Options::default())?, &rom);
+        notes.add_maths(&at_power_on, &rom);
         return Some(notes.findings).filter(|it| !it.names.is_empty()).ok_or(SurveyError::NoPlayer);
     };
     let in_air = Recording::of(&play.in_air, player::JUMP);
@@ -107,7 +107,8 @@ pub fn survey(game: &Game) -> Result<Findings, SurveyError> {
     notes.supply(main_loop::game_mode(&play.standing, &rom));
     notes.findings.level_mode = notes.address("game_mode").map(|mode| play.standing.peek(mode));
     if let [Some(mode), Some(counter)] = ["game_mode", "tick_counter"].map(|it| notes.address(it)) {
-        notes.findings.waits_in_level = main_loop::waits_in_level(&play, mode, counter);
+        notes.findings.wait_in_level =
+            main_loop::wait_in_level(&play, at_power_on, [mode, counter]);
     }
     let animation = notes.address("obj_animation").and_then(|it| play.set_by_jump(player + it));
     notes.supply(Vec::from_iter(animation.map(|it| ("animation_ball", it.into()))));

@@ -1,12 +1,13 @@
 //! The counter of the level's loop, and the mode by which the game chose that loop.
 
 use mdspiral_asm::decode;
-use mdspiral_emu::Machine;
+use mdspiral_emu::{Buttons, Machine};
 use mdspiral_formats::Rom;
+use mdspiral_game::WaitInLevel;
 use mdspiral_game::address::{WORK_RAM, long_at, on_bus, word_at};
 
 use crate::Names;
-use crate::player::{Play, offset};
+use crate::player::{MAX_FRAMES, Play, offset, tap};
 use crate::recording::Recording;
 
 /// The mode is loaded at most this far before the call of its routine ends.
@@ -44,10 +45,23 @@ pub(crate) fn game_mode(standing: &Machine, rom: &Rom) -> Names {
     Vec::from_iter(find().map(|address| ("game_mode", address)))
 }
 
-/// Whether a screen comes between the level's mode and its first tick.
-pub(crate) fn waits_in_level(play: &Play, mode: u32, counter: u32) -> bool {
-    play.boot.iter().any(|ram| {
-        ram[offset(mode) as usize] == play.standing.peek(mode)
-            && word_at(ram, offset(counter)) == Some(0)
-    })
+/// The screen that comes between the level's mode and its first tick, if there is one.
+pub(crate) fn wait_in_level(
+    play: &Play,
+    mut from_power_on: Machine,
+    [mode, counter]: [u32; 2],
+) -> Option<WaitInLevel> {
+    let is_zero = |ram: &[u8], address| word_at(ram, offset(address)) == Some(0);
+    let is_in_level = |ram: &[u8]| ram[offset(mode) as usize] == play.standing.peek(mode);
+    play.boot.iter().find(|ram| is_in_level(ram) && is_zero(ram, counter))?;
+    // Does the game get going if Start is left alone once the player is there?
+    while from_power_on.frame() < MAX_FRAMES {
+        let ram = from_power_on.work_ram();
+        if is_in_level(ram) && !is_zero(ram, counter) {
+            return Some(WaitInLevel::BeforePlayer);
+        }
+        let has_player = is_in_level(ram) && !is_zero(ram, play.across.position);
+        tap(&mut from_power_on, if has_player { &[] } else { &[Buttons::START] });
+    }
+    Some(WaitInLevel::WithPlayer)
 }

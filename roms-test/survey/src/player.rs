@@ -51,8 +51,7 @@ impl Play {
     pub(crate) fn reach(machine: &mut Machine) -> Option<Self> {
         let mut boot = Vec::new();
         while machine.frame() < MAX_FRAMES {
-            run(machine, &[Buttons::START], TAP_FRAMES);
-            run(machine, &[], FRAMES_BETWEEN_TAPS);
+            tap(machine, &[Buttons::START]);
             boot.push(machine.work_ram().to_vec());
             let straight_up = film(machine, &[Buttons::C]);
             let Some(down) = Axis::find_vertical(&straight_up) else { continue };
@@ -102,6 +101,11 @@ impl Play {
     pub(crate) fn words(&self, address: u32) -> impl Iterator<Item = u16> {
         words(&self.jump, address)
     }
+}
+
+pub(crate) fn tap(machine: &mut Machine, buttons: &[Buttons]) {
+    run(machine, buttons, TAP_FRAMES);
+    run(machine, &[], FRAMES_BETWEEN_TAPS);
 }
 
 /// Holds `buttons` on the first pad for some frames.
