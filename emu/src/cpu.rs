@@ -6,6 +6,8 @@
 
 pub(crate) mod exact;
 pub(crate) mod fast;
+#[cfg(test)]
+mod test_vectors;
 
 use mdspiral_jit::m68k::Flags;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,8 @@
 //! Every opcode word, with seeded random operands and states, interpreted and compiled, against the
 //! `m68k` crate.
 
+mod conformance;
+
 use mdspiral_jit::m68k::{Assumptions, Compiled, Host, State};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -94,7 +96,8 @@ impl Rivals {
         Self { buses: [bus.clone(), bus.clone(), bus], exact: Exact::default(), code, compiled }
     }
 
-    fn compare(&mut self, start: &Cpu) -> Taken {
+    /// Also returns the registers that all three have come to.
+    fn compare(&mut self, start: &Cpu) -> (Taken, Cpu) {
         let [exact_bus, interpreter_bus, compiled_bus] = &mut self.buses;
         let [mut exact_cpu, mut interpreter_cpu, mut compiled_cpu] =
             [(); 3].map(|()| start.clone());
@@ -145,7 +148,7 @@ impl Rivals {
             context()
         );
         assert_eq!(state(&compiled_cpu, compiled_bus), expected, "compiled: {}", context());
-        taken
+        (taken, exact_cpu)
     }
 
     /// The chips keep the times of the last accesses to their ports.
@@ -219,8 +222,8 @@ fn every_opcode_gives_the_crates_registers_memory_and_cycles() {
         can_compile = rivals.compiled.is_some();
         for (&pc, &opcode) in starts.iter().zip(opcodes) {
             for _ in 0..STATES_IN_ROUND {
-                let (now, ever) =
-                    (rivals.compare(&random_cpu(pc, &mut random)), &mut taken[usize::from(opcode)]);
+                let (now, _) = rivals.compare(&random_cpu(pc, &mut random));
+                let ever = &mut taken[usize::from(opcode)];
                 ever.by_interpreter |= now.by_interpreter;
                 ever.by_compiled_code |= now.by_compiled_code;
             }
