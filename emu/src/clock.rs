@@ -94,6 +94,7 @@ impl Clock {
 
     pub(crate) fn is_valid(&self) -> bool {
         self.cycle.max(self.stalled_mclk) < MAX_COUNT
+            && self.exact_refresh.as_ref().is_none_or(Refresh::is_valid)
             && self.refresh_correction_mclk.unsigned_abs() <= self.cycle * MCLK_PER_CPU_CYCLE
     }
 }

@@ -6,6 +6,7 @@
 //! Drawing only reads the VDP, so it cannot change what a game computes.
 
 mod beam;
+mod delay;
 mod dma;
 mod fifo;
 mod inspection;
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize};
 use crate::picture::Picture;
 pub use beam::BeamPosition;
 use beam::{Beam, Phase};
+use delay::Delay;
 use dma::Dma;
 pub(crate) use dma::DmaSource;
 use fifo::Fifo;
@@ -95,7 +97,7 @@ impl Vdp {
     }
 
     /// Lets time pass. An earlier time than before is harmless: the Z80 runs behind the 68000.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run_until(&mut self, now_mclk: u64) {
         while now_mclk >= self.beam.phase_end_mclk() {
             self.finish_phase();
@@ -103,7 +105,7 @@ impl Vdp {
         self.run_within_phase(now_mclk);
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_within_phase(&mut self, now_mclk: u64) {
         if self.dma.is_running() {
             self.run_background_dma(now_mclk);
@@ -197,6 +199,11 @@ impl Vdp {
             Some(overscan) => self.add_overscan(display, &overscan),
             None => display,
         }
+    }
+
+    #[inline(always)]
+    fn delay_mclk(&self, delay: Delay) -> u64 {
+        delay.mclk(self.registers.width())
     }
 
     /// Must come before any change to VRAM or to a register that shows.

@@ -203,7 +203,7 @@ impl Beam {
     }
 
     /// The beam at an earlier time in this frame or the last, for the Z80, which runs behind.
-    #[inline]
+    #[inline(always)]
     pub(super) fn as_of(&self, mclk: u64) -> Self {
         let frame_start_mclk = match mclk < self.frame_start_mclk {
             true => self.frame_start_mclk.saturating_sub((self.frame_lines() * LINE_MCLK).into()),

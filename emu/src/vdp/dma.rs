@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Vdp;
 use super::beam::Phase;
 use super::fifo::DEPTH;
 use super::memory::VRAM_BYTES;
 use super::ports::Target;
 use super::registers::DmaKind;
 use super::slots::Schedule;
+use super::{Delay, Vdp};
+use crate::clock::MCLK_PER_CPU_CYCLE;
 
-/// From the command until the VDP has the 68000's bus and reads a word.
-const BUS_REQUEST_MCLK: u64 = 88;
-/// From the FIFO's last word to a fill's first, fitted to how much a console fills in a blanking.
-const FILL_DELAY_MCLK: u64 = 160;
+/// Unless register 23 has warned it of a transfer, the VDP lets the 68000 make one more access while it
+/// asks for the bus, which saves the 68000 this much.
+const UNANNOUNCED_HEAD_START_MCLK: u64 = 3 * MCLK_PER_CPU_CYCLE;
 /// A transfer's source wraps within this many words.
 const SOURCE_BANK_WORDS: usize = 0x1_0000;
 
@@ -97,12 +97,16 @@ impl Vdp {
             DmaKind::Fill => Dma::AwaitingFillData,
             DmaKind::Copy => Dma::Copying { has_read: false },
         };
-        if self.dma == Dma::Idle {
-            self.transfer(bus);
+        match self.dma {
+            Dma::Idle => self.transfer(bus),
+            Dma::Copying { .. } => {
+                self.command.fetched_mclk = self.turn_after(Delay::COMMAND_TO_SLOT)
+            }
+            _ => {}
         }
     }
 
-    /// Runs until the last word has entered the FIFO, which is when the 68000 gets its bus back.
+    /// Runs until the last word has entered the FIFO, and the 68000 has its bus back.
     #[inline(never)]
     fn transfer(&mut self, bus: &impl DmaSource) {
         let timetable = self.timetable();
@@ -127,17 +131,19 @@ impl Vdp {
         for word in words.saturating_sub(DEPTH)..words {
             self.fifo.push_exit(timetable.exit_mclk(word));
         }
-        self.run_until(timetable.entry_mclk(words - 1));
+        let head_start_mclk =
+            if self.command.announces_dma { 0 } else { UNANNOUNCED_HEAD_START_MCLK };
+        let handover_mclk = self.delay_mclk(Delay::BUS_HANDOVER) - head_start_mclk;
+        self.run_until(timetable.entry_mclk(words - 1) + handover_mclk);
     }
 
     fn timetable(&self) -> Timetable {
         let slots_per_word = self.command.slots_per_word(&self.registers);
         let schedule = self.transfer_schedule(slots_per_word);
         let reads = self.bus_read_schedule();
-        let first_read_mclk = self.beam.now_mclk() + BUS_REQUEST_MCLK;
+        let first_read_mclk = self.beam.now_mclk() + self.delay_mclk(Delay::BUS_HANDOVER);
         Timetable {
-            first_slot: schedule
-                .slot_from(self.fifo.turn_mclk(first_read_mclk, self.registers.width())),
+            first_slot: schedule.slot_from(self.turn_after(Delay::TRANSFER_TO_SLOT)),
             schedule,
             slots_per_word,
             first_read: reads.slot_from(first_read_mclk),
@@ -207,8 +213,12 @@ impl Vdp {
     }
 
     pub(super) fn background_dma_start_mclk(&self) -> u64 {
-        let delay_mclk = if self.dma == Dma::Filling { FILL_DELAY_MCLK } else { 1 };
-        self.beam.now_mclk().max(self.fifo.drained_mclk() + delay_mclk)
+        let start_mclk = self.beam.now_mclk().max(self.fifo.drained_mclk() + 1);
+        if self.dma == Dma::Filling {
+            start_mclk
+        } else {
+            start_mclk.max(self.command.fetched_mclk)
+        }
     }
 
     fn use_slots(&mut self, slots: u32) {

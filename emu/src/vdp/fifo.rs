@@ -5,14 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::scanline::Width;
 use super::slots::Schedule;
 
 pub(super) const DEPTH: usize = 4;
 const MOST_SLOTS_PER_WORD: u32 = 2;
-
-/// A word needs three accesses to get through an empty queue, as direct-colour DMA shows.
-const LATENCY_PIXELS: u32 = 6;
 
 /// The last four words, oldest first. They linger after leaving, and programs can see that.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -71,10 +67,5 @@ impl Fifo {
             let slots = old.slot_from(*exit_mclk + 1) - old.slot_from(now_mclk + 1);
             *exit_mclk = new.after(now_mclk + 1, slots.clamp(1, words * MOST_SLOTS_PER_WORD));
         }
-    }
-
-    /// The earliest time at which a word that enters at `entry_mclk` can use a slot.
-    pub(super) fn turn_mclk(&self, entry_mclk: u64, width: Width) -> u64 {
-        (entry_mclk + u64::from(LATENCY_PIXELS * width.pixel_mclk())).max(self.drained_mclk() + 1)
     }
 }

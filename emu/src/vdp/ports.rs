@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::memory::{COLOUR_BITS, SCROLL_BITS};
 use super::registers::{self, Registers};
-use super::{DmaSource, Vdp};
+use super::{Delay, DmaSource, Vdp};
 
 const ADDRESS_MASK: u32 = 0x1_FFFF;
 /// The bits of the address and of the code that a command's first word gives.
@@ -41,8 +41,11 @@ pub(super) struct Command {
     /// The top of the address as the last second word gave it, before any carry into it.
     address_bank: u8,
     pub(super) awaits_second_word: bool,
-    /// When the word for the next read has been fetched.
+    /// When the word for the next read has been fetched, or a copy can fetch its first byte.
     pub(super) fetched_mclk: u64,
+    /// Whether register 23 has been written since the last command.
+    #[serde(default)]
+    pub(super) announces_dma: bool,
 }
 
 impl Command {
@@ -63,9 +66,9 @@ impl Command {
         }
     }
 
-    /// VRAM is written a byte at a time.
+    /// VRAM is read and written a byte at a time.
     pub(super) fn slots_per_word(&self, registers: &Registers) -> u32 {
-        1 + u32::from(self.write_target() == Some(Target::Vram) && !registers.extended_vram())
+        1 + u32::from(self.code & 0x0E == 0 && !registers.extended_vram())
     }
 
     pub(super) fn asks_for_dma(&self, registers: &Registers) -> bool {
@@ -163,7 +166,7 @@ impl Vdp {
         let (now_mclk, width) = (self.beam.now_mclk(), self.registers.width());
         let beam = self.beam.as_of(at_mclk);
         let from_bit_9_down = [
-            now_mclk >= self.fifo.drained_mclk(),
+            now_mclk >= self.fifo.drained_mclk() + u64::from(width.pixel_mclk() / 2),
             now_mclk < self.fifo.room_mclk(),
             self.interrupts.vertical_pending(),
             overflow,
@@ -185,6 +188,7 @@ impl Vdp {
             } else if self.command.is_read() {
                 self.fetch_ahead();
             }
+            self.command.announces_dma = false;
             return;
         }
         // A register write spoils the command as any first word would.
@@ -202,7 +206,10 @@ impl Vdp {
         match number {
             registers::COUNT.. => self.debug_write = Some((number as u8, value)),
             registers::MASTER_SYSTEM_COUNT.. if !self.registers.genesis_mode() => {}
-            registers::INCREMENT | registers::DMA_LENGTH.. => self.registers.0[number] = value,
+            registers::INCREMENT | registers::DMA_LENGTH.. => {
+                self.command.announces_dma |= number == registers::DMA_BANK;
+                self.registers.0[number] = value;
+            }
             _ if self.registers.0[number] == value => {}
             _ => self.change_display_register(number, value),
         }
@@ -232,10 +239,11 @@ impl Vdp {
 
     fn write_data(&mut self, word: u16) {
         self.command.awaits_second_word = false;
-        if self.fifo.room_mclk() > self.beam.now_mclk() {
-            self.run_until(self.fifo.room_mclk());
+        let entry_mclk = self.fifo.room_mclk() + self.delay_mclk(Delay::SLOT_TO_WRITER);
+        if entry_mclk > self.beam.now_mclk() {
+            self.run_until(entry_mclk);
         }
-        let turn_mclk = self.fifo.turn_mclk(self.beam.now_mclk(), self.registers.width());
+        let turn_mclk = self.turn_after(Delay::WRITE_TO_SLOT);
         let slots = self.command.slots_per_word(&self.registers);
         self.fifo.push(word, self.schedule().after(turn_mclk, slots));
         self.prepare_to_store();
@@ -283,7 +291,8 @@ impl Vdp {
             0b1100 => (self.memory.vram_byte(address ^ 1).into(), u8::MAX.into()),
             _ => return None,
         };
-        self.run_until(self.command.fetched_mclk.max(self.fifo.drained_mclk()));
+        let fetched_mclk = self.command.fetched_mclk.max(self.fifo.drained_mclk());
+        self.run_until(fetched_mclk + self.delay_mclk(Delay::SLOT_TO_READER));
         self.command.step(self.registers.increment());
         self.fetch_ahead();
         let value = data | self.fifo.oldest_word() & !driven_bits;
@@ -295,9 +304,18 @@ impl Vdp {
         })
     }
 
-    /// The VDP fetches the next word to be read in the first slot that the FIFO leaves it.
+    /// The VDP fetches the next word to be read in the first slots that the FIFO leaves it, after any
+    /// word that it is fetching already.
     fn fetch_ahead(&mut self) {
-        let from_mclk = self.beam.now_mclk().max(self.fifo.drained_mclk()) + 1;
-        self.command.fetched_mclk = self.schedule().after(from_mclk, 1);
+        let (schedule, slots) = (self.schedule(), self.command.slots_per_word(&self.registers));
+        let busy_mclk = self.command.fetched_mclk.min(schedule.after(self.beam.now_mclk(), slots));
+        let turn_mclk = self.turn_after(Delay::COMMAND_TO_SLOT).max(busy_mclk + 1);
+        self.command.fetched_mclk = schedule.after(turn_mclk, slots);
+    }
+
+    /// When work that is asked for now can first use a slot.
+    #[inline(always)]
+    pub(super) fn turn_after(&self, delay: Delay) -> u64 {
+        (self.beam.now_mclk() + self.delay_mclk(delay)).max(self.fifo.drained_mclk() + 1)
     }
 }

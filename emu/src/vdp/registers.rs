@@ -21,7 +21,7 @@ const WINDOW_X: usize = 17;
 const WINDOW_Y: usize = 18;
 pub(super) const DMA_LENGTH: usize = 19;
 const DMA_SOURCE: usize = 21;
-const DMA_BANK: usize = 23;
+pub(super) const DMA_BANK: usize = 23;
 pub(super) const COUNT: usize = 24;
 
 /// The Master System's video mode has only the registers below this one.

@@ -11,12 +11,12 @@ const FIRST_ACCESS_COUNT: u32 = 0x1E9;
 const MOST_ACCESSES: usize = 210;
 
 /// Accesses that are left free on a line being drawn.
-const H32_FREE: &[u32] = &[14, 22, 30, 46, 54, 62, 78, 86, 94, 110, 118, 126, 141, 142, 156, 170];
+const H32_FREE: &[u32] = &[14, 22, 30, 46, 54, 62, 78, 86, 94, 110, 118, 126, 141, 142, 157, 170];
 const H40_FREE: &[u32] =
     &[14, 22, 30, 46, 54, 62, 78, 86, 94, 110, 118, 126, 142, 150, 158, 173, 174, 198];
 
-const FIRST_REFRESH: u32 = 38;
-const REFRESH_PERIOD: u32 = 32;
+/// Accesses that refresh VRAM on a blank line. H32 lacks the last.
+const REFRESHES: &[u32] = &[6, 38, 70, 102, 134, 166];
 
 #[derive(Clone, Copy)]
 enum Load {
@@ -29,12 +29,14 @@ enum Load {
 
 impl Load {
     const fn leaves_free(self, width: Width, access: u32) -> bool {
-        let lost_to_refresh = match self {
-            Self::Drawing => return contains(width.choose(H32_FREE, H40_FREE), access),
-            Self::Blank => 1,
-            Self::BlankFromBus => 2,
-        };
-        access < FIRST_REFRESH || (access - FIRST_REFRESH) % REFRESH_PERIOD >= lost_to_refresh
+        let refreshes = REFRESHES.split_at(width.choose(5, 6)).0;
+        match self {
+            Self::Drawing => contains(width.choose(H32_FREE, H40_FREE), access),
+            Self::Blank => !contains(refreshes, access),
+            Self::BlankFromBus => {
+                !contains(refreshes, access) && !contains(refreshes, access.wrapping_sub(1))
+            }
+        }
     }
 }
 

@@ -194,13 +194,46 @@ Next: {access}\n dbf d1,Next\n move.b (a2),1(a6)"
 
 #[test]
 fn work_ram_has_a_refresh_of_its_own_on_request_and_while_the_fifo_is_watched() {
-    // 72,000 cycles are 147.4 lines. The cartridge's refresh adds 2 in 128, and RAM's 3 in 115 or so.
+    // 72,000 cycles are 147.4 lines. The cartridge's refresh adds 2 in 128, and RAM's 3 in 120 or so.
     let (in_rom, in_ram) = ("tst.w (a5)", "tst.w (a6)");
     assert_eq!([in_rom, in_ram].map(|access| lines_of_loop("", access, false)), [149, 149]);
-    assert_eq!([in_rom, in_ram].map(|access| lines_of_loop("", access, true)), [149, 152]);
+    assert_eq!([in_rom, in_ram].map(|access| lines_of_loop("", access, true)), [149, 153]);
     let fill = "command VRAM_WRITE,0\n rept 3\n move.l d0,(a0)\n endr\n";
     assert_eq!(lines_of_loop(fill, in_ram, false), 150);
-    assert_eq!(lines_of_loop(&format!("{fill} tst.w (a1)"), in_ram, false), 152);
+    assert_eq!(lines_of_loop(&format!("{fill} tst.w (a1)"), in_ram, false), 153);
+}
+
+/// Each expected line is what Nuked-MD, a model of the console's dies, gives for the same loop.
+#[test]
+fn short_jobs_take_as_long_as_on_the_dies() {
+    let fill = "command DMA+VRAM_WRITE,0\n move.w d0,(a0)\n wait_for_dma";
+    for (mode_2, rounds, work, last_line) in [
+        (0x54, 1000, "command 0,0\n move.w (a0),d0", 0xDE),
+        (0x14, 1000, "register 19,1\n register 23,0\n command DMA+VRAM_WRITE,0", 0x84),
+        (0x14, 600, &format!("register 19,1\n register 23,$80\n {fill}"), 0x6A),
+        (0x14, 600, "register 19,4\n register 23,$C0\n command DMA+$10,0\n wait_for_dma", 0x81),
+    ] {
+        assert_eq!(last_line_of_loop(mode_2, rounds, work), last_line, "{work}");
+    }
+}
+
+#[test]
+fn a_transfer_is_shorter_without_a_write_to_register_23() {
+    let transfers = |number| {
+        let work = format!("register 19,1\n register {number},0\n command DMA+VRAM_WRITE,0");
+        last_line_of_loop(0x14, 1000, &work)
+    };
+    // Nuked-MD saves 9 lines, as `dbf` hides more of the request than a plain fetch.
+    assert!((4..=9).contains(&(transfers(23) - transfers(22))));
+}
+
+fn last_line_of_loop(mode_2: u8, rounds: u16, work: &str) -> u16 {
+    let program = format!(
+        " prepare_dma 1,0\n command DMA+VRAM_WRITE,0\n register 1,{mode_2}
+        wait_for_line $E0\n wait_for_line 0\n move.w #{rounds}-1,d1
+Next: {work}\n dbf d1,Next\n move.b (a2),1(a6)"
+    );
+    words::<1>(&run_rom(&rom(&program), &options(|options| options.exact_refresh = true), 3))[0]
 }
 
 /// Checks that `work`, begun on line 10, takes 100 lines.
