@@ -1,4 +1,4 @@
-//! Guest code as x86-64 code: the console's only `unsafe` code.
+//! Guest code as x86-64 code, and the host's [vectors]: the console's only `unsafe` code.
 //!
 //! Each compiler takes decoded instructions, and leaves whatever is rare to the console's
 //! interpreter, which stays the definition of what they do. Where nothing can be compiled, on another
@@ -22,9 +22,7 @@
 #![allow(clippy::useless_conversion, reason = "the assembler's macro converts every register")]
 
 pub mod m68k;
-mod vectors;
+pub mod vectors;
 #[cfg(target_arch = "x86_64")]
 mod x64;
 pub mod z80;
-
-pub use vectors::with_wide_vectors;

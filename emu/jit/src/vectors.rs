@@ -1,4 +1,11 @@
-//! Running ordinary Rust with wider vectors than the program was built for.
+//! Wider vectors than the program was built for: for ordinary Rust, and for two loops of drawing that
+//! need shuffles. Each has a plain form with the same results.
+
+mod cells;
+mod colours;
+
+pub use cells::{PackedCell, unpack_pairs, unpack_row};
+pub use colours::ColourTable;
 
 /// Runs `work`, with AVX2 where the processor has it. Only what is inlined into it gains, and
 /// integer code gives the same results either way.

@@ -3,7 +3,7 @@
 //! Until it gets its colour, a pixel is one byte: priority, palette line and index in that line.
 //! Eight of them are worked on at once, as a `u64` with the leftmost in its lowest byte.
 
-use std::hint::select_unpredictable;
+use mdspiral_jit::vectors::{PackedCell, unpack_row};
 
 use super::memory::Memory;
 use super::registers::Interlace;
@@ -54,8 +54,6 @@ impl CellHeight {
 pub(super) struct Name(pub(super) u16);
 
 impl Name {
-    const NUMBER: u16 = 0x07FF;
-
     pub(super) fn is_mirrored(self) -> bool {
         self.0 & 0x0800 != 0
     }
@@ -64,13 +62,8 @@ impl Name {
         self.0 & 0x1000 != 0
     }
 
-    /// The same way of showing the pattern that comes `patterns` later.
-    pub(super) fn offset(self, patterns: usize) -> Self {
-        Self(self.0 & !Self::NUMBER | self.0.wrapping_add(patterns as u16) & Self::NUMBER)
-    }
-
     /// What to XOR a row's number with, to get from the screen's order to the pattern's.
-    pub(super) fn row_flip(self, height: CellHeight) -> usize {
+    fn row_flip(self, height: CellHeight) -> usize {
         usize::from(self.is_upside_down()) * (height.rows() - 1)
     }
 
@@ -84,50 +77,36 @@ impl Name {
         (usize::from(self.0) * height.rows() + (row ^ self.row_flip(height))) * ROW_BYTES
     }
 
-    /// The pixels of the row that is shown `row` rows from the top of the cell.
+    /// The pixels that are `row` rows from the top of the cell, in the pattern that comes `first` later
+    /// and in every `step`th from there. Patterns wrap with VRAM.
     #[inline(always)]
-    pub(super) fn pixels(self, row: usize, height: CellHeight, memory: &Memory) -> u64 {
-        let indices = unpack(memory.vram_long(self.address(row, height)));
-        let indices = if self.is_mirrored() { indices.swap_bytes() } else { indices };
-        indices | (u64::from(self.priority_and_palette()) * EACH_BYTE)
-    }
-
-    /// The pixels of the cell's upper or lower block, with the rows in the pattern's order.
-    #[inline(always)]
-    pub(super) fn block(
+    pub(super) fn rows_from(
         self,
-        block: usize,
+        first: usize,
+        step: usize,
+        row: usize,
         height: CellHeight,
         memory: &Memory,
-    ) -> [[u8; CELL_PIXELS]; BLOCK_ROWS] {
-        let mut rows = [[0; _]; _];
-        let bytes = memory.vram_block(self.address(block * BLOCK_ROWS, height));
-        unpack_block(bytes, self.priority_and_palette(), &mut rows);
-        // The host could not foresee a branch on this.
-        rows.map(|row| {
-            let pixels = u64::from_le_bytes(row);
-            select_unpredictable(self.is_mirrored(), pixels.swap_bytes(), pixels).to_le_bytes()
+    ) -> impl Iterator<Item = u64> {
+        let (shared_bits, pattern_bytes) = (self.priority_and_palette(), height.rows() * ROW_BYTES);
+        let mut address = self.address(row, height) + first * pattern_bytes;
+        std::iter::repeat_with(move || {
+            let bytes = memory.vram_long(address);
+            address = address.wrapping_add(step.wrapping_mul(pattern_bytes));
+            unpack_row(bytes, shared_bits, self.is_mirrored())
         })
     }
-}
 
-/// As [`unpack`], adding `shared` to each pixel. Inlined, it would not become vector code.
-#[inline(never)]
-fn unpack_block(bytes: &[u8; BLOCK_BYTES], shared: u8, rows: &mut [[u8; CELL_PIXELS]; BLOCK_ROWS]) {
-    let (indices, shared) = (u16::from_le_bytes([INDEX; 2]), u16::from_le_bytes([shared; 2]));
-    for (pair, &byte) in rows.as_flattened_mut().as_chunks_mut().0.iter_mut().zip(bytes) {
-        let byte = u16::from(byte);
-        *pair = ((byte >> 4 | byte << 8) & indices | shared).to_le_bytes();
+    /// The block that is shown in the upper or lower part of the cell.
+    #[inline(always)]
+    pub(super) fn block(self, block: usize, height: CellHeight, memory: &Memory) -> PackedCell<'_> {
+        PackedCell {
+            bytes: memory.vram_block(self.address(block * BLOCK_ROWS, height)),
+            shared_bits: self.priority_and_palette(),
+            is_mirrored: self.is_mirrored(),
+            is_upside_down: self.is_upside_down(),
+        }
     }
-}
-
-/// Gives each half of four bytes a byte of its own.
-#[inline(always)]
-fn unpack(row: [u8; ROW_BYTES]) -> u64 {
-    let bytes = u64::from(u32::from_le_bytes(row));
-    let bytes = (bytes | bytes << 16) & 0x0000_FFFF_0000_FFFF;
-    let bytes = (bytes | bytes << 8) & 0x00FF_00FF_00FF_00FF;
-    (bytes >> 4 | bytes << 8) & (EACH_BYTE * u64::from(INDEX))
 }
 
 /// All bits of each pixel that is not transparent.

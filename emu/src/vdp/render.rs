@@ -110,7 +110,7 @@ impl Canvas {
             let y = self.line * rows_per_line + index;
             let pixels = &mut self.picture.row_mut(y)[span.clone()];
             if !shows_layers {
-                pixels.fill(self.palette.rgb(BACKDROP));
+                pixels.fill(self.palette.rgb.get(BACKDROP));
                 continue;
             }
             if !self.is_composed {
@@ -121,7 +121,7 @@ impl Canvas {
                 let scene = Scene { height, ..scene };
                 compose(row, sprites, self.planes.draw(y, self.scroll, scene), scene);
             }
-            self.palette.paint(&row[span.clone()], pixels);
+            self.palette.rgb.paint(&row[span.clone()], pixels);
         }
         self.is_composed |= shows_layers;
     }

@@ -37,17 +37,19 @@ impl Sprite {
         self.bounds.columns().start == -ORIGIN
     }
 
-    /// The pixels that it has on row `y` of the display, cell by cell from the left.
+    /// The pixels that it has on row `y` of the display, cell by cell from the left, without end.
     #[inline(always)]
     fn cells(self, y: usize, height: CellHeight, memory: &Memory) -> impl Iterator<Item = u64> {
         let Self { bounds, name } = self;
         let (cells_high, _) = height.split(bounds.rows().len());
         let (cell, row) = height.split((y as i16 - bounds.rows().start) as usize);
         let cell = if name.is_upside_down() { cells_high - 1 - cell } else { cell };
-        (0..self.columns()).map(move |column| {
-            let column = if name.is_mirrored() { self.columns() - 1 - column } else { column };
-            name.offset(column * cells_high + cell).pixels(row, height, memory)
-        })
+        // The patterns run down each column in turn.
+        let (first, step) = match name.is_mirrored() {
+            true => ((self.columns() - 1) * cells_high + cell, cells_high.wrapping_neg()),
+            false => (cell, cells_high),
+        };
+        name.rows_from(first, step, row, height, memory)
     }
 }
 
@@ -174,6 +176,7 @@ impl SpriteList {
     ) -> bool {
         let mut cells_left = self.cells_per_line();
         let mut follows_sprite = false;
+        let shown_x = 1 - CELL_PIXELS as isize..self.width.pixels() as isize;
         for (count, place) in self.on_row(y).take(self.sprites_per_line()).enumerate() {
             let sprite = self.get(place);
             // A mask works only after a sprite that is not one, even if that was a line ago.
@@ -183,10 +186,10 @@ impl SpriteList {
             follows_sprite = !sprite.is_mask();
             if is_wanted(place) {
                 let mut x = isize::from(sprite.bounds.columns().start);
-                for pixels in sprite.cells(y, self.height, memory).take(cells_left) {
-                    if (1 - CELL_PIXELS as isize..self.width.pixels() as isize).contains(&x)
-                        && test(x, pixels)
-                    {
+                for pixels in
+                    sprite.cells(y, self.height, memory).take(sprite.columns().min(cells_left))
+                {
+                    if shown_x.contains(&x) && test(x, pixels) {
                         return true;
                     }
                     x += CELL_PIXELS as isize;

@@ -3,8 +3,10 @@
 //! Decoding eight rows of a pattern at once costs little more than decoding one, and the next
 //! seven lines nearly always show the same cells.
 
+use mdspiral_jit::vectors::unpack_pairs;
+
 use super::Scene;
-use crate::vdp::pattern::{BLOCK_ROWS, CELL_PIXELS, CellHeight, Name};
+use crate::vdp::pattern::{BLOCK_ROWS, CELL_PIXELS, Name};
 
 pub(super) const COLUMN_PIXELS: usize = 2 * CELL_PIXELS;
 /// The bytes that a column takes up in a row of a name table.
@@ -35,7 +37,8 @@ pub(super) struct Columns {
     ready: Option<(Run, usize)>,
     /// The names and the block that each slot was decoded from.
     keys: [u64; SLOTS],
-    rows: [[Column; SLOTS]; BLOCK_ROWS],
+    /// The ring twice over, so that any run is in one piece.
+    rows: [[Column; 2 * SLOTS]; BLOCK_ROWS],
 }
 
 impl Columns {
@@ -47,38 +50,32 @@ impl Columns {
         (self.ready, self.keys) = (None, [NOTHING; _]);
     }
 
-    /// Fills `columns` with the pixels that are `row` rows from the top of the run's cells.
+    /// The pixels that are `row` rows from the top of the run's cells, and some more that mean nothing.
     #[inline]
-    pub(super) fn draw(&mut self, run: Run, row: usize, columns: &mut [Column], scene: Scene) {
+    pub(super) fn row(&mut self, run: Run, row: usize, scene: Scene) -> &[Column] {
         let block = row / BLOCK_ROWS;
         if self.ready.replace((run, block)) != Some((run, block)) {
             self.decode(run, block, scene);
         }
-        let (wrapped, ahead) = self.rows[row % BLOCK_ROWS].split_at(run.first % SLOTS);
-        let (left, right) = columns.split_at_mut(run.count.min(ahead.len()));
-        left.copy_from_slice(&ahead[..left.len()]);
-        right.copy_from_slice(&wrapped[..right.len()]);
+        &self.rows[row % BLOCK_ROWS][run.first % SLOTS..]
     }
 
     #[inline(never)]
-    fn decode(&mut self, run: Run, block: usize, scene: Scene) {
-        for number in (0..run.count).map(|index| run.first.wrapping_add(index)) {
+    fn decode(&mut self, run: Run, block: usize, Scene { memory, height, .. }: Scene) {
+        let Self { keys, rows, .. } = self;
+        let cell = move |name| Name(u16::from_be_bytes(name)).block(block, height, memory);
+        let changed = (0..run.count).filter_map(move |index| {
+            let number = run.first.wrapping_add(index);
             let address = run.address + (number & run.column_mask) * COLUMN_BYTES;
-            let (slot, names) = (number % SLOTS, scene.memory.vram_long(address));
+            let (slot, names @ [a, b, c, d]) = (number % SLOTS, memory.vram_long(address));
             let key = u64::from(u32::from_ne_bytes(names)) | (block as u64) << u32::BITS;
-            if std::mem::replace(&mut self.keys[slot], key) != key {
-                for (cell, &name) in names.as_chunks().0.iter().enumerate() {
-                    self.decode_cell(slot, cell, Name(u16::from_be_bytes(name)), block, scene);
-                }
+            (std::mem::replace(&mut keys[slot], key) != key)
+                .then(|| (slot, [cell([a, b]), cell([c, d])]))
+        });
+        unpack_pairs(changed, move |slot, pixels| {
+            for (row, pixels) in rows.iter_mut().zip(&pixels) {
+                [row[slot % SLOTS], row[slot % SLOTS + SLOTS]] = [*pixels; 2];
             }
-        }
-    }
-
-    #[inline(always)]
-    fn decode_cell(&mut self, slot: usize, cell: usize, name: Name, block: usize, scene: Scene) {
-        let flip = name.row_flip(CellHeight::NORMAL);
-        for (row, pixels) in name.block(block, scene.height, scene.memory).into_iter().enumerate() {
-            self.rows[row ^ flip][slot].as_chunks_mut().0[cell] = pixels;
-        }
+        });
     }
 }

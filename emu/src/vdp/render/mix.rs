@@ -2,7 +2,7 @@
 //!
 //! These are loops over bytes that choose between values and never branch, so they vectorise.
 
-use mdspiral_jit::with_wide_vectors;
+use mdspiral_jit::vectors::with_wide_vectors;
 
 use super::WIDEST;
 use super::palette::{HIGHLIGHT, SHADOW};

@@ -1,5 +1,7 @@
 //! From palette entries to RGB.
 
+use mdspiral_jit::vectors::ColourTable;
+
 use crate::vdp::Vdp;
 use crate::vdp::memory::{COLOURS, Memory};
 use crate::vdp::registers::Registers;
@@ -33,7 +35,7 @@ fn rgb_at(colour: u16, component_mask: u16, level: fn(usize) -> usize) -> u32 {
 
 #[derive(Clone)]
 pub(super) struct Palette {
-    rgb: [u32; 256],
+    pub(super) rgb: ColourTable,
     /// What `rgb` was made from.
     colour_bytes: [u8; 2 * COLOURS],
     component_mask: u16,
@@ -41,7 +43,7 @@ pub(super) struct Palette {
 
 impl Default for Palette {
     fn default() -> Self {
-        Self { rgb: [0; _], colour_bytes: [0; _], component_mask: 0 }
+        Self { rgb: ColourTable::default(), colour_bytes: [0; _], component_mask: 0 }
     }
 }
 
@@ -50,7 +52,7 @@ impl Vdp {
         let mut palette = Palette { component_mask: 0b111, ..Palette::default() };
         std::array::from_fn(|index| {
             palette.set(index as u8, self.memory.colour(index));
-            palette.rgb[index]
+            palette.rgb.get(index as u8)
         })
     }
 }
@@ -74,29 +76,8 @@ impl Palette {
         let rgb = |level| rgb_at(colour, self.component_mask, level);
         let [normal, shadow, highlight] =
             [NORMAL, |component| component, |component| LEVELS.len() / 2 + component].map(rgb);
-        self.rgb[usize::from(index)] = normal;
-        self.rgb[usize::from(index | SHADOW)] = shadow;
-        self.rgb[usize::from(index | HIGHLIGHT)] = highlight;
-    }
-
-    pub(super) fn rgb(&self, entry: u8) -> u32 {
-        self.rgb[usize::from(entry)]
-    }
-
-    #[inline(never)]
-    pub(super) fn paint(&self, entries: &[u8], pixels: &mut [u32]) {
-        let (entry_groups, last_entries) = entries.as_chunks::<16>();
-        let (pixel_groups, last_pixels) = pixels.as_chunks_mut();
-        for (pixels, entries) in pixel_groups.iter_mut().zip(entry_groups) {
-            // Sky and menus are mostly one colour, which wide stores can write.
-            if *entries == [entries[0]; 16] {
-                *pixels = [self.rgb(entries[0]); 16];
-            } else {
-                pixels.iter_mut().zip(entries).for_each(|(pixel, &entry)| *pixel = self.rgb(entry));
-            }
-        }
-        for (pixel, &entry) in last_pixels.iter_mut().zip(last_entries) {
-            *pixel = self.rgb(entry);
-        }
+        self.rgb.set(index, normal);
+        self.rgb.set(index | SHADOW, shadow);
+        self.rgb.set(index | HIGHLIGHT, highlight);
     }
 }

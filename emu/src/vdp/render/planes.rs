@@ -59,12 +59,24 @@ impl TableRow {
         Self { address, column_mask: columns - 1, row_in_cell }
     }
 
-    /// Fills `columns` from the table's column `first` on.
+    /// Begins with `count` columns, from the table's column `first` on.
+    #[inline(always)]
+    fn columns<'a>(
+        self,
+        first: usize,
+        count: usize,
+        decoded: &'a mut Columns,
+        scene: Scene,
+    ) -> &'a [Column] {
+        let Self { address, column_mask, row_in_cell } = self;
+        decoded.row(Run { address, column_mask, first, count }, row_in_cell, scene)
+    }
+
+    /// Copies them.
     #[inline(always)]
     fn draw(self, first: usize, columns: &mut [Column], decoded: &mut Columns, scene: Scene) {
-        let Self { address, column_mask, row_in_cell } = self;
-        let run = Run { address, column_mask, first, count: columns.len() };
-        decoded.draw(run, row_in_cell, columns, scene);
+        let count = columns.len();
+        columns.copy_from_slice(&self.columns(first, count, decoded, scene)[..count]);
     }
 }
 
@@ -80,7 +92,23 @@ impl ScrollingPlane {
         Self { plane, row: [0; _], decoded: Columns::new() }
     }
 
+    /// The whole of row `y`, which needs no copy unless each column scrolls by itself.
+    #[inline(always)]
+    fn whole_row(&mut self, y: usize, line: LineScroll, scene: Scene) -> &[u8] {
+        if scene.registers.scrolls_by_column() {
+            self.draw(0..screen_columns(scene), y, line, scene);
+            return &self.row[COLUMN_PIXELS..];
+        }
+        let [left, up] =
+            [line.horizontal, line.vertical].map(|it| usize::from(it[self.plane as usize]));
+        let (first, count) = (!(left / COLUMN_PIXELS), screen_columns(scene) + 1);
+        let table_row = TableRow::of_plane(self.plane, y + up, scene);
+        let columns = table_row.columns(first, count, &mut self.decoded, scene);
+        &columns.as_flattened()[COLUMN_PIXELS - left % COLUMN_PIXELS..]
+    }
+
     /// Covers the columns of the screen in `span`.
+    #[inline(never)]
     fn draw(&mut self, span: Range<usize>, y: usize, line: LineScroll, scene: Scene) {
         let Self { plane, ref mut row, ref mut decoded } = *self;
         let Scene { registers, memory, .. } = scene;
@@ -136,15 +164,16 @@ impl Planes {
     /// Row `y` of plane A, with the window in its place where that is, and of plane B.
     pub(super) fn draw(&mut self, y: usize, scroll: LineScroll, scene: Scene) -> [&[u8]; 2] {
         let (window, plane_a) = divide_row(y, scene);
-        self.b.draw(0..screen_columns(scene), y, scroll, scene);
+        let b = self.b.whole_row(y, scroll, scene);
+        if window.is_empty() {
+            return [self.a.whole_row(y, scroll, scene), b];
+        }
         if !plane_a.is_empty() {
             self.a.draw(plane_a, y, scroll, scene);
         }
-        if !window.is_empty() {
-            let columns = &mut self.a.row[COLUMN_PIXELS..].as_chunks_mut().0[window.clone()];
-            TableRow::of_window(y, scene).draw(window.start, columns, &mut self.window, scene);
-        }
-        [&self.a.row[COLUMN_PIXELS..], &self.b.row[COLUMN_PIXELS..]]
+        let columns = &mut self.a.row[COLUMN_PIXELS..].as_chunks_mut().0[window.clone()];
+        TableRow::of_window(y, scene).draw(window.start, columns, &mut self.window, scene);
+        [&self.a.row[COLUMN_PIXELS..], b]
     }
 }
 
