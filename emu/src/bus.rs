@@ -21,8 +21,8 @@ pub use monitor::Dma;
 pub(crate) use monitor::Monitor;
 pub(crate) use sound_link::SoundLink;
 
-const VDP_DATA: u32 = 0xC0_0000;
-const VDP_CONTROL: u32 = 0xC0_0004;
+pub(crate) const VDP_DATA: u32 = 0xC0_0000;
+pub(crate) const VDP_CONTROL: u32 = 0xC0_0004;
 const COUNTER_PORTS: std::ops::Range<u32> = 0x08..0x10;
 const PSG_PORTS: std::ops::Range<u32> = 0x10..0x18;
 /// A program that finds the FIFO full runs in step with the VDP's slots, where a few cycles change
@@ -234,7 +234,6 @@ impl Bus {
     #[inline]
     pub(crate) fn acknowledge_interrupt(&mut self) {
         self.vdp.acknowledge_interrupt(self.clock.now_mclk());
-        self.deadline_cycle = 0;
     }
 
     #[inline(always)]

@@ -150,7 +150,7 @@ impl Bus {
     }
 
     /// Comes before a VDP access, and returns its time.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_z80_before_vdp(&mut self) -> u64 {
         let now_mclk = self.clock.now_mclk();
         if !self.sound_link.watches_vdp() && now_mclk < self.sound_link.stale_mclk() {

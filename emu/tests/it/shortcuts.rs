@@ -50,6 +50,7 @@ fn waiting_loops_are_known_by_their_shape() {
         "@wait: tst.b (a6)\n beq.s @wait",
         "@wait: nop\n btst #0,$FF0000\n beq.w @wait",
         "@wait: move.w (a6),d1\n cmp.w d0,d1\n beq.s @wait",
+        "@wait: lea $FF0000,a3\n movea.l #$FF0002,a4\n move.w (a3),d1\n cmp.w (a4),d1\n beq.s @wait",
         "@wait: bra.s @wait",
         " stop #$2000",
     ] {
@@ -58,6 +59,7 @@ fn waiting_loops_are_known_by_their_shape() {
     for work in [
         "@wait: addq.l #1,d7\n tst.b (a6)\n beq.s @wait",
         "@wait: cmp.w d0,d1\n move.w (a6),d1\n beq.s @wait",
+        "@wait: move.w (a3),d1\n lea $FF0000,a3\n beq.s @wait",
     ] {
         assert_eq!(idle_share(work), 0, "{work}");
     }
@@ -123,7 +125,8 @@ fn a_wait_for_blanking_ends_where_it_would_and_clears_the_sprite_flags() {
         move.w  #$2000,sr
 Again:  addq.b  #1,d2
         move.w  d2,(a4)
-@show:  move.w  (a4),d1
+@show:  movea.l #VDP_CONTROL,a3
+        move.w  (a3),d1
         btst    #3,d1
         bne.s   @show
         move.w  VDP_COUNTER,(a6)+

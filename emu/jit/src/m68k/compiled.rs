@@ -21,6 +21,9 @@ pub struct Compiled {
     target: Target,
     /// With an entry for each word of the ROM.
     table: CodeTable<Vec<Site>>,
+    /// What the code needs of the host: how many chunks of coverage, and whether a table of watches.
+    least_coverage_chunks: usize,
+    reads_watched: bool,
 }
 
 /// A frame, and what only Rust needs beside it.
@@ -34,9 +37,13 @@ struct Call<'a, H> {
 impl Compiled {
     /// Without any code yet. `None` if this processor could not run it.
     pub fn new(rom: Arc<[u8]>, assumptions: Assumptions) -> Option<Self> {
+        const BYTES_PER_CHUNK: usize = 2 * u64::BITS as usize;
         let target = Target::new(rom, assumptions);
+        let covered_end = if target.assumptions.checks_coverage { target.code_end() } else { 0 };
         x64::is_supported().then(|| Self {
             table: CodeTable::new(target.code_end() as usize / 2, MAX_CODE_BYTES),
+            least_coverage_chunks: (covered_end as usize).div_ceil(BYTES_PER_CHUNK),
+            reads_watched: target.assumptions.watch_masks != WatchMasks::default(),
             target,
         })
     }
@@ -87,11 +94,9 @@ impl Compiled {
     /// Panics unless the host has the arrays that the code was compiled to read.
     #[inline(always)]
     fn pointers_into(&self, host: &mut impl Host) -> Pointers {
-        const BYTES_PER_CHUNK: usize = 2 * u64::BITS as usize;
-        let (state, assumptions) = (host.state(), &self.target.assumptions);
-        let covered_end = state.coverage.len() * BYTES_PER_CHUNK;
-        assert!(!assumptions.checks_coverage || covered_end >= self.target.code_end() as usize);
-        assert!(state.watched.is_some() || assumptions.watch_masks == WatchMasks::default());
+        let state = host.state();
+        assert!(state.coverage.len() >= self.least_coverage_chunks);
+        assert!(state.watched.is_some() || !self.reads_watched);
         Pointers {
             registers: state.registers.as_mut_ptr(),
             flags: state.flags,

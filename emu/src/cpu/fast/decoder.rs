@@ -48,14 +48,15 @@ impl Modes {
     pub(super) const CONTROL_ALTERABLE_OR_PRE_DECREMENT: Self = Self(0b0001_1111_0100);
 }
 
-/// What an instruction can be in a [waiting loop](super::wait_loop).
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What an instruction can be in a [waiting loop](super::wait_loop), in the order in which they come.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
+    /// It puts a constant in an address register, as GCC does in each round.
+    Constant,
     /// It copies from a fixed place in memory to a data register.
     Load,
     /// It changes nothing but flags, in a fixed time.
     Test,
-    None,
 }
 
 pub(super) struct Decoder<'a> {
@@ -63,11 +64,11 @@ pub(super) struct Decoder<'a> {
     pub(super) opcode: u16,
     /// Its `next_pc` is the address of the next word to be read.
     pub(super) instruction: Instruction,
-    pub(super) role: Role,
+    pub(super) role: Option<Role>,
 }
 
 impl<'a> Decoder<'a> {
-    pub(super) fn decode(code: Source<'a>, pc: u32) -> (Instruction, Role) {
+    pub(super) fn decode(code: Source<'a>, pc: u32) -> (Instruction, Option<Role>) {
         let unknown = Instruction {
             pc,
             next_pc: pc,
@@ -78,11 +79,11 @@ impl<'a> Decoder<'a> {
             cycles: 0,
             destination_words: 0,
         };
-        let decoder = Self { code, opcode: 0, instruction: unknown, role: Role::None };
-        decoder.finish().unwrap_or((unknown, Role::None))
+        let decoder = Self { code, opcode: 0, instruction: unknown, role: None };
+        decoder.finish().unwrap_or((unknown, None))
     }
 
-    fn finish(mut self) -> Option<(Instruction, Role)> {
+    fn finish(mut self) -> Option<(Instruction, Option<Role>)> {
         self.opcode = self.word()?;
         table::select(&mut self)?;
         // The 68000 has fetched two words further by the time that it is done.

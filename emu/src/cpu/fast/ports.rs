@@ -10,7 +10,7 @@ use super::handlers::handler_for;
 use super::operand::{Byte, Long, Word};
 use super::operations::{self, Calculation};
 use crate::access::Width;
-use crate::bus::Bus;
+use crate::bus::{Bus, VDP_CONTROL, VDP_DATA};
 use crate::cpu::Cpu;
 use crate::memory::{ADDRESS_MASK, RAM_START};
 
@@ -29,6 +29,41 @@ pub(super) enum PortReads {
 /// one of those above.
 #[inline(always)]
 pub(super) fn access(
+    cpu: &mut Cpu,
+    bus: &mut Bus,
+    instruction: &Instruction,
+    start_cycle: u64,
+    reads: &mut PortReads,
+) -> Option<()> {
+    // What polls the VDP is worth a copy of the read that knows its port.
+    if let Instruction { operation: Operation::Move, size: Size::Word, destination, .. } =
+        instruction
+        && let Operand::Register(register) = *destination
+        && let Some(from) = status_source(cpu, bus, instruction)
+    {
+        let value =
+            read_plain(bus, instruction, from, (VDP_CONTROL, Size::Word), start_cycle, reads)?;
+        cpu.merge::<Word>(register, value);
+        operations::Move::apply::<Word>(&mut cpu.flags, value, 0);
+        return Some(());
+    }
+    access_any(cpu, bus, instruction, start_cycle, reads)
+}
+
+/// The instruction's source, if that reads the VDP's status and steps no register.
+#[inline(always)]
+pub(super) fn status_source<'a>(
+    cpu: &Cpu,
+    bus: &Bus,
+    instruction: &'a Instruction,
+) -> Option<&'a Address> {
+    instruction.source.in_memory().filter(|from| {
+        from.step == 0 && cpu.locate(from) & ADDRESS_MASK == VDP_CONTROL && bus.is_vdp_unlocked()
+    })
+}
+
+#[inline(never)]
+fn access_any(
     cpu: &mut Cpu,
     bus: &mut Bus,
     instruction: &Instruction,
@@ -55,13 +90,6 @@ pub(super) fn access(
                 fits.then_some(())?;
             }
             let value = read(cpu, bus, instruction, from, start_cycle, reads)?;
-            // What polls the VDP.
-            if let (Move, Size::Word, Operand::Register(register)) = (operation, size, destination)
-            {
-                cpu.merge::<Word>(*register, value);
-                operations::Move::apply::<Word>(&mut cpu.flags, value, 0);
-                return Some(());
-            }
             finish(cpu, bus, &Instruction { source: Operand::Immediate(value), ..*instruction })
         }
         (Tst | Cmp | Btst, None, Some(from)) => {
@@ -110,27 +138,52 @@ pub(super) fn write(
     value: u32,
     start_cycle: u64,
 ) -> Option<()> {
-    let Instruction { size, source, destination, destination_words, cycles, .. } = instruction;
-    let port = address & ADDRESS_MASK;
-    (destination.in_memory()?.step >= 0 && is_plain(bus, port, *size, true)).then_some(())?;
+    let (port, size) = (address & ADDRESS_MASK, instruction.size);
+    (instruction.destination.in_memory()?.step >= 0).then_some(())?;
+    // As for reading, the two busiest ports have copies of their own.
+    match port {
+        VDP_DATA if bus.is_vdp_unlocked() => {
+            write_plain(bus, instruction, VDP_DATA, value, start_cycle)
+        }
+        VDP_CONTROL if bus.is_vdp_unlocked() => {
+            write_plain(bus, instruction, VDP_CONTROL, value, start_cycle)
+        }
+        _ if is_plain(bus, port, size, true) => {
+            write_anywhere(bus, instruction, port, value, start_cycle)
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn write_anywhere(
+    bus: &mut Bus,
+    instruction: &Instruction,
+    port: u32,
+    value: u32,
+    start_cycle: u64,
+) {
+    write_plain(bus, instruction, port, value, start_cycle);
+}
+
+#[inline(always)]
+fn write_plain(bus: &mut Bus, instruction: &Instruction, port: u32, value: u32, start_cycle: u64) {
+    let Instruction { size, source, destination_words, cycles, .. } = instruction;
     // After reading memory, a move to a long address puts off one more fetch until it has written.
     let later_fetches = 1 + u64::from(source.in_memory().is_some() && *destination_words == 2);
     let last_write_cycle = start_cycle + u64::from(*cycles) - (later_fetches + 1) * WORD_CYCLES;
-    let mut write = |port, word, width, cycle| {
-        bus.clock.cycle = cycle;
-        bus.write_port(port, word, width);
-    };
-    match size {
-        Size::Byte => {
-            write(port, u16::from_be_bytes([value as u8; 2]), Width::Byte, last_write_cycle)
-        }
-        Size::Word => write(port, value as u16, Width::Word, last_write_cycle),
+    let (last_port, last_word, width) = match size {
+        Size::Byte => (port, u16::from_be_bytes([value as u8; 2]), Width::Byte),
+        Size::Word => (port, value as u16, Width::Word),
         Size::Long => {
-            write(port, (value >> 16) as u16, Width::Word, last_write_cycle - WORD_CYCLES);
-            write(port + 2, value as u16, Width::Word, last_write_cycle);
+            bus.clock.cycle = last_write_cycle - WORD_CYCLES;
+            bus.write_port(port, (value >> 16) as u16, Width::Word);
+            (port + 2, value as u16, Width::Word)
         }
-    }
-    Some(())
+    };
+    bus.clock.cycle = last_write_cycle;
+    bus.write_port(last_port, last_word, width);
 }
 
 #[inline(always)]
@@ -142,13 +195,35 @@ fn read(
     start_cycle: u64,
     reads: &mut PortReads,
 ) -> Option<u32> {
-    let Instruction { pc, next_pc, size, destination_words, .. } = *instruction;
     let port = cpu.locate(from) & ADDRESS_MASK;
-    (from.step == 0 && is_plain(bus, port, size, false)).then_some(())?;
-    let last_fetch = next_pc - 2 * u32::from(destination_words);
-    let fetches = u64::from(last_fetch - pc) / 2 - 1;
-    let open_bus = bus.memory.word(last_fetch)?;
-    bus.clock.cycle = start_cycle + fetches * WORD_CYCLES + 2 * u64::from(from.index.is_some());
+    (from.step == 0 && is_plain(bus, port, instruction.size, false)).then_some(())?;
+    read_plain(bus, instruction, from, (port, instruction.size), start_cycle, reads)
+}
+
+/// The address of the last word that is fetched before the read.
+#[inline(always)]
+fn last_fetch(instruction: &Instruction) -> u32 {
+    instruction.next_pc - 2 * u32::from(instruction.destination_words)
+}
+
+/// From the start of an instruction until it reads `from`.
+#[inline(always)]
+pub(super) fn cycles_to_read(instruction: &Instruction, from: &Address) -> u64 {
+    let fetches = u64::from(last_fetch(instruction) - instruction.pc) / 2 - 1;
+    fetches * WORD_CYCLES + 2 * u64::from(from.index.is_some())
+}
+
+#[inline(always)]
+fn read_plain(
+    bus: &mut Bus,
+    instruction: &Instruction,
+    from: &Address,
+    (port, size): (u32, Size),
+    start_cycle: u64,
+    reads: &mut PortReads,
+) -> Option<u32> {
+    let open_bus = bus.memory.word(last_fetch(instruction))?;
+    bus.clock.cycle = start_cycle + cycles_to_read(instruction, from);
     let first = bus.read_port(port, open_bus);
     *reads = if matches!(reads, PortReads::None) {
         PortReads::One(port, size)

@@ -22,6 +22,8 @@ pub(super) struct Run<'a> {
     /// The cycle at which the budget is zero.
     last_cycle: u64,
     port_reads: PortReads,
+    /// The head of the waiting loop that has just gone round.
+    repeating_pc: Option<u32>,
     /// What came of the last instruction that compiled code had interpreted.
     pub(super) outcome: ControlFlow<Exit>,
 }
@@ -45,6 +47,7 @@ impl<'a> Run<'a> {
                 observer,
                 last_cycle,
                 port_reads: PortReads::None,
+                repeating_pc: None,
                 outcome: Continue(()),
             },
             budget as i32,
@@ -75,7 +78,16 @@ impl<'a> Run<'a> {
     /// Runs a block until it is left.
     #[inline(always)]
     pub(super) fn interpret_block(&mut self, block: &Block, budget: &mut i32) -> ControlFlow<Exit> {
-        for (instruction, handler) in &block.instructions {
+        self.interpret_run(&block.instructions, budget)
+    }
+
+    #[inline(always)]
+    fn interpret_run(
+        &mut self,
+        instructions: &[(Instruction, Handler)],
+        budget: &mut i32,
+    ) -> ControlFlow<Exit> {
+        for (instruction, handler) in instructions {
             if !self.step(instruction, *handler, true, budget)? {
                 break;
             }
@@ -102,30 +114,24 @@ impl<'a> Run<'a> {
         wait_loop: WaitLoop,
         budget: &mut i32,
     ) -> ControlFlow<Exit> {
-        let is_observed = self.observer.watch.is_some() || self.observer.coverage.is_some();
+        let (constants, rest) = block.instructions.split_at(wait_loop.constants);
+        self.interpret_run(constants, budget)?;
         // Observers must see a whole round first.
-        if !is_observed {
-            self.skip_status_reads(block, wait_loop, budget);
+        let is_observed = self.observer.watch.is_some() || self.observer.coverage.is_some();
+        if !is_observed || self.repeating_pc == Some(block.first().pc) {
+            let (load, now_cycle) = (&rest[0].0, self.cycle_at(*budget));
+            let cycles = wait_loop.skip_status_reads(load, self.cpu, self.bus, now_cycle, *budget);
+            self.idle(cycles.unwrap_or(0), budget);
         }
         self.port_reads = PortReads::None;
-        self.interpret_block(block, budget)?;
-        if self.cpu.pc == block.first().pc {
+        self.interpret_run(rest, budget)?;
+        self.repeating_pc = Some(self.cpu.pc).filter(|&pc| pc == block.first().pc);
+        if self.repeating_pc.is_some() {
             let now_cycle = self.cycle_at(*budget);
             let cycles = wait_loop.skip(self.port_reads, self.bus, now_cycle, *budget);
             self.idle(cycles, budget);
-            if is_observed {
-                self.skip_status_reads(block, wait_loop, budget);
-            }
         }
         Continue(())
-    }
-
-    #[inline(always)]
-    fn skip_status_reads(&mut self, block: &Block, wait_loop: WaitLoop, budget: &mut i32) {
-        let now_cycle = self.cycle_at(*budget);
-        let cycles =
-            wait_loop.skip_status_reads(block.first(), self.cpu, self.bus, now_cycle, *budget);
-        self.idle(cycles.unwrap_or(0), budget);
     }
 
     #[inline(always)]

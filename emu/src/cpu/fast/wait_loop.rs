@@ -1,19 +1,17 @@
 //! Loops that only wait, known by their shape.
 //!
-//! Such a loop loads, tests, and branches back. Nothing else writes memory before the deadline, so
+//! Such a loop may set address registers to constants, then loads, tests, and branches back. Nothing else writes memory before the deadline, so
 //! once it has gone round, every further round leaves the same registers and flags. So does a loop
 //! that polls the VDP, for as long as what it looks at stands still: Airstriker waits for a line in
 //! that way, and SGDK for blanking.
 
 use mdspiral_jit::m68k::{Condition, Instruction, Operand, Operation, Size};
 
-use super::decoder::{CYCLES_PER_WORD, Decoder, Role, Source};
-use super::ports::PortReads;
+use super::decoder::{Decoder, Role, Source};
+use super::ports::{PortReads, cycles_to_read, status_source};
 use crate::bus::Bus;
 use crate::cpu::Cpu;
-use crate::memory::ADDRESS_MASK;
 
-const STATUS: u32 = 0xC0_0004;
 const V_COUNTER: u32 = 0xC0_0008;
 const VBLANK_BIT: u32 = 3;
 
@@ -28,14 +26,11 @@ pub(super) fn recognise(branch: &Instruction, source: Source) -> Option<Operatio
     if branch.pc.wrapping_sub(head) > MAX_BODY_BYTES {
         return None;
     }
-    let (mut pc, mut testing, mut round_cycles) = (head, false, Instruction::TAKEN_BRANCH_CYCLES);
+    let (mut pc, mut last_role) = (head, Role::Constant);
+    let mut round_cycles = Instruction::TAKEN_BRANCH_CYCLES;
     while pc < branch.pc {
         let (part, role) = Decoder::decode(source, pc);
-        match role {
-            Role::Load if !testing => {}
-            Role::Test => testing = true,
-            _ => return None,
-        }
+        last_role = role.filter(|&role| role >= last_role)?;
         (pc, round_cycles) = (part.next_pc, round_cycles.checked_add(part.cycles)?);
     }
     (pc == branch.pc).then_some(Operation::Wait { condition, round_cycles })
@@ -45,7 +40,9 @@ pub(super) fn recognise(branch: &Instruction, source: Source) -> Option<Operatio
 #[derive(Clone, Copy)]
 pub(super) struct WaitLoop {
     round_cycles: u8,
-    /// If it is `move.w` to a register, `btst #3` of that and the branch, the bit that keeps it going.
+    /// How many instructions come before the loads.
+    pub(super) constants: usize,
+    /// If the rest is `move.w` to a register, `btst #3` of that and the branch, the bit that keeps it going.
     waits_while_bit_3: Option<bool>,
 }
 
@@ -54,7 +51,9 @@ impl WaitLoop {
     pub(super) fn of(instructions: &[Instruction]) -> Option<Self> {
         let (head, branch) = (instructions.first()?, instructions.last()?);
         let Operation::Wait { condition, round_cycles } = branch.operation else { return None };
-        let tests_bit_3 = matches!(instructions, [load, test, _]
+        let constants =
+            instructions.iter().take_while(|it| it.operation == Operation::Movea).count();
+        let tests_bit_3 = matches!(&instructions[constants..], [load, test, _]
             if (load.operation, load.size, test.operation) == (Operation::Move, Size::Word, Operation::Btst)
                 && (test.source, test.destination) == (Operand::Immediate(VBLANK_BIT), load.destination)
                 && matches!(load.destination, Operand::Register(_)));
@@ -63,8 +62,11 @@ impl WaitLoop {
             Condition::EQUAL if tests_bit_3 => Some(false),
             _ => None,
         };
-        (branch.source == Operand::Immediate(head.pc))
-            .then_some(Self { round_cycles, waits_while_bit_3 })
+        (branch.source == Operand::Immediate(head.pc)).then_some(Self {
+            round_cycles,
+            constants,
+            waits_while_bit_3,
+        })
     }
 
     /// Leaves out the whole rounds that would repeat one which has made `reads` and ended at `now_cycle`,
@@ -91,18 +93,15 @@ impl WaitLoop {
         now_cycle: u64,
         budget: i32,
     ) -> Option<i32> {
-        let (waits_while, from) = (self.waits_while_bit_3?, load.source.in_memory()?);
-        let is_status =
-            from.step == 0 && from.index.is_none() && cpu.locate(from) & ADDRESS_MASK == STATUS;
-        (is_status && bus.is_vdp_unlocked()).then_some(())?;
+        let (waits_while, from) = (self.waits_while_bit_3?, status_source(cpu, bus, load)?);
         bus.clock.cycle = now_cycle;
         let now_mclk = bus.clock.now_mclk();
         (now_mclk < bus.sound_link.stale_mclk() && !bus.sound_link.watches_vdp()).then_some(())?;
         let steady_until_mclk = bus.vdp.vblank_flag_stays_until_mclk(waits_while, now_mclk)?;
         let cycles = Some(self.rounds_before(steady_until_mclk, bus, now_cycle, budget))
             .filter(|&it| it > 0)?;
-        let fetch_cycles = u64::from(load.next_pc - load.pc - 2) / 2 * u64::from(CYCLES_PER_WORD);
-        bus.clock.cycle += cycles as u64 - u64::from(self.round_cycles) + fetch_cycles;
+        bus.clock.cycle +=
+            cycles as u64 - u64::from(self.round_cycles) + cycles_to_read(load, from);
         bus.vdp.read_status_unseen(bus.clock.now_mclk());
         Some(cycles)
     }

@@ -15,7 +15,7 @@ fn push(d: &mut Decoder) -> Operand {
 }
 
 pub(super) fn nop(d: &mut Decoder) -> Option<()> {
-    d.role = Role::Test;
+    d.role = Some(Role::Test);
     d.done(Nop, Word, Operand::UNUSED, Operand::UNUSED)
 }
 
@@ -42,6 +42,7 @@ fn as_value(address: Address) -> Operand {
 
 pub(super) fn lea(d: &mut Decoder) -> Option<()> {
     let source = as_value(control_address(d)?);
+    d.role = matches!(source, Operand::Immediate(_)).then_some(Role::Constant);
     d.done(Movea, Long, source, d.address_register(9))
 }
 

@@ -17,7 +17,7 @@ fn finish(
     if operation.stores() {
         d.access(destination, size);
     } else if !steps(source) && !steps(destination) {
-        d.role = Role::Test;
+        d.role = Some(Role::Test);
     }
     if destination.in_memory().is_none() && size == Long {
         d.spend(long_cycles);
@@ -98,6 +98,8 @@ pub(super) fn address(
 ) -> Option<()> {
     let source = d.read_operand(size, Modes::ALL)?;
     d.spend(cycles[usize::from(source.in_memory().is_some())]);
+    d.role =
+        matches!((operation, source), (Movea, Operand::Immediate(_))).then_some(Role::Constant);
     d.done(operation, size, source, d.address_register(9))
 }
 
@@ -117,7 +119,7 @@ pub(super) fn move_(d: &mut Decoder, size: Size) -> Option<()> {
     let is_fixed =
         source.in_memory().is_some_and(|address| address.step == 0 && address.index.is_none());
     if is_fixed && destination.in_memory().is_none() {
-        d.role = Role::Load;
+        d.role = Some(Role::Load);
     }
     d.done(Move, size, source, destination)
 }

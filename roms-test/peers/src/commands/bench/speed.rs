@@ -13,7 +13,7 @@ use super::workload::Workload;
 /// Long enough for refilling the processor's caches not to count.
 pub(super) const TURN_FRAMES: u64 = 500;
 /// The whole process cannot take turns, so it runs this often, spread over the others' run.
-const PROCESS_RUNS: u64 = 4;
+const PROCESS_RUNS: u64 = 10;
 
 /// An emulator and the CPU time of its frames so far.
 struct Lane {
