@@ -1,9 +1,9 @@
 //! Loops that only wait, known by their shape.
 //!
-//! Such a loop may set address registers to constants, then loads, tests, and branches back. Nothing else writes memory before the deadline, so
-//! once it has gone round, every further round leaves the same registers and flags. So does a loop
-//! that polls the VDP, for as long as what it looks at stands still: Airstriker waits for a line in
-//! that way, and SGDK for blanking.
+//! Such a loop may set address registers to constants, then loads, tests, and branches back. Nothing
+//! else writes memory before the deadline, so once it has gone round, every further round leaves the
+//! same registers and flags. So does a loop that polls the VDP, for as long as what it looks at stands
+//! still: Airstriker waits for a line in that way, and SGDK for blanking.
 
 use mdspiral_jit::m68k::{Condition, Instruction, Operand, Operation, Size};
 
