@@ -48,7 +48,8 @@ pub(crate) struct Bus {
     pub(crate) tmss: Option<[u8; 4]>,
     pub(crate) kdebug: KDebug,
     pub(crate) frames_finished: u64,
-    /// The 68000 may run up to this cycle. An access that moves an event brings it back to zero.
+    /// The 68000 may run up to this cycle. A stall brings it forward, and an access that moves an
+    /// event brings it back to zero.
     pub(crate) deadline_cycle: u64,
     pub(crate) events: Events,
     /// The address of the instruction under way, for the monitor. Set it before `read` and `write`.
@@ -296,7 +297,9 @@ impl Bus {
     fn stall(&mut self, mclk: u64) {
         if mclk > 0 {
             self.clock.stall(mclk);
-            self.deadline_cycle = 0;
+            // Rounding errs on the early side, where the scheduler just sets another deadline.
+            self.deadline_cycle =
+                self.deadline_cycle.saturating_sub(mclk.div_ceil(MCLK_PER_CPU_CYCLE));
         }
     }
 }

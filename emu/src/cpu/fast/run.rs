@@ -179,7 +179,7 @@ impl<'a> Run<'a> {
         Some(Flow::Next)
     }
 
-    /// Ends the budget with this instruction if its `access` moves the deadline.
+    /// Cuts the budget if `access` moves the deadline, but not so as to leave out this instruction.
     #[inline(always)]
     fn use_bus(
         &mut self,
@@ -190,8 +190,9 @@ impl<'a> Run<'a> {
         let start_cycle = self.cycle_at(*budget);
         self.bus.instruction_pc = instruction.pc;
         access(self, start_cycle)?;
-        if self.was_cut_short() {
-            (self.last_cycle, *budget) = (start_cycle, 0);
+        if self.bus.deadline_cycle <= self.last_cycle {
+            self.last_cycle = self.bus.deadline_cycle.saturating_sub(1).max(start_cycle);
+            *budget = (self.last_cycle - start_cycle) as i32;
         }
         Some(())
     }
