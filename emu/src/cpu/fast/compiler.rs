@@ -52,9 +52,10 @@ impl Version {
         let Assumptions { rom_end, stops, checks_coverage, watch_masks, watches_rom } =
             &self.assumptions;
         let watch = observer.watch.as_deref();
+        // The stops are compared in a loop, since `memcmp` of an empty list is slow on some processors.
         *rom_end == memory.cartridge.unswitched_end()
             && *checks_coverage == observer.coverage.is_some()
-            && watch.map_or(stops.is_empty(), |watch| watch.executed == *stops)
+            && watch.map_or(stops.is_empty(), |watch| watch.executed.iter().eq(stops))
             && *watch_masks == watch.map(Watch::masks).unwrap_or_default()
             && *watches_rom == watch.is_some_and(Watch::watches_rom)
     }
