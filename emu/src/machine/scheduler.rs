@@ -90,8 +90,14 @@ impl Machine {
                 || fast::interrupt(cpu, bus, level).is_none()
             {
                 self.run_exactly(Some(level), pace);
+                return StepKind::Interrupt(level);
             }
-            return StepKind::Interrupt(level);
+            // Nearly always, the handler can begin without another look at the other chips.
+            if bus.clock.cycle >= bus.deadline_cycle
+                || cpu.accepts_interrupt(bus.vdp.interrupt_level())
+            {
+                return StepKind::Interrupt(level);
+            }
         }
         if cpu.activity != Activity::Running {
             cpu.idle_cycles += bus.deadline_cycle - bus.clock.cycle;

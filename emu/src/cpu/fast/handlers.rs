@@ -4,6 +4,7 @@ use mdspiral_jit::m68k::{Flags, Instruction, Operand, Operation, Register, Size}
 
 use super::operand::{Byte, Long, Width, Word};
 use super::operations::{self, Calculation};
+use super::ports::PORTS;
 use crate::cpu::{Cpu, SUPERVISOR};
 use crate::memory::{ADDRESS_MASK, Memory, is_ram};
 
@@ -21,6 +22,7 @@ pub(super) enum Flow {
 }
 
 const NEXT: Option<Flow> = Some(Flow::Next);
+const DECLINE: Handler = |_, _, _, _| None;
 
 pub(super) fn handler_for(instruction: &Instruction) -> Handler {
     macro_rules! handlers {
@@ -54,7 +56,7 @@ pub(super) fn handler_for(instruction: &Instruction) -> Handler {
         Operation::Dbcc(_) => count_and_branch,
         Operation::Delay => delay,
         Operation::Wait { .. } => wait,
-        Operation::Unknown => |_, _, _, _| None,
+        Operation::Unknown => DECLINE,
     }
 }
 
@@ -62,8 +64,9 @@ fn calculator<C: Calculation>(instruction: &Instruction) -> Handler {
     fn sized<C: Calculation, Z: Width>(instruction: &Instruction) -> Handler {
         if instruction.destination.in_memory().is_some() {
             calculate_in_memory::<C, Z>
-        } else if instruction.source.in_memory().is_some() {
-            calculate_from_memory::<C, Z>
+        } else if let Some(from) = instruction.source.in_memory() {
+            let is_port = from.constant().is_some_and(|at| PORTS.contains(&(at & ADDRESS_MASK)));
+            if is_port { DECLINE } else { calculate_from_memory::<C, Z> }
         } else {
             calculate::<C, Z>
         }

@@ -15,7 +15,7 @@ use crate::cpu::Cpu;
 use crate::memory::{ADDRESS_MASK, RAM_START};
 
 const WORD_CYCLES: u64 = CYCLES_PER_WORD as u64;
-const PORTS: std::ops::Range<u32> = 0xA0_0000..RAM_START;
+pub(super) const PORTS: std::ops::Range<u32> = 0xA0_0000..RAM_START;
 
 /// What a round of a waiting loop has read from ports.
 #[derive(Clone, Copy)]

@@ -93,6 +93,7 @@ impl WaitLoop {
         now_cycle: u64,
         budget: i32,
     ) -> Option<i32> {
+        (budget >= self.round_cycles.into()).then_some(())?;
         let (waits_while, from) = (self.waits_while_bit_3?, status_source(cpu, bus, load)?);
         bus.clock.cycle = now_cycle;
         let now_mclk = bus.clock.now_mclk();
