@@ -113,7 +113,7 @@ impl Code {
                 block = blocks.at(pc, &run.bus.memory).map_or(Break(Exit::HandOver), Continue)?;
             }
         }
-        run.interpret_block(block, budget)
+        run.interpret_block(&block.instructions, budget)
     }
 
     /// The cycles of one round, if the step from `branch` to `target` closed a waiting loop.

@@ -92,17 +92,16 @@ impl Timetable {
 
 impl Vdp {
     pub(super) fn start_dma(&mut self, bus: &impl DmaSource) {
-        self.dma = match self.registers.dma_kind() {
-            DmaKind::Transfer => Dma::Idle,
-            DmaKind::Fill => Dma::AwaitingFillData,
-            DmaKind::Copy => Dma::Copying { has_read: false },
-        };
-        match self.dma {
-            Dma::Idle => self.transfer(bus),
-            Dma::Copying { .. } => {
-                self.command.fetched_mclk = self.turn_after(Delay::COMMAND_TO_SLOT)
+        match self.registers.dma_kind() {
+            DmaKind::Transfer => {
+                self.dma = Dma::Idle;
+                self.transfer(bus);
             }
-            _ => {}
+            DmaKind::Fill => self.dma = Dma::AwaitingFillData,
+            DmaKind::Copy => {
+                self.dma = Dma::Copying { has_read: false };
+                self.command.fetched_mclk = self.turn_after(Delay::COMMAND_TO_SLOT);
+            }
         }
     }
 

@@ -75,14 +75,9 @@ impl<'a> Run<'a> {
         if budget < 0 { Break(Exit::ToScheduler) } else { Continue(()) }
     }
 
-    /// Runs a block until it is left.
+    /// Runs a block, or a part of one, until it is left.
     #[inline(always)]
-    pub(super) fn interpret_block(&mut self, block: &Block, budget: &mut i32) -> ControlFlow<Exit> {
-        self.interpret_run(&block.instructions, budget)
-    }
-
-    #[inline(always)]
-    fn interpret_run(
+    pub(super) fn interpret_block(
         &mut self,
         instructions: &[(Instruction, Handler)],
         budget: &mut i32,
@@ -115,7 +110,7 @@ impl<'a> Run<'a> {
         budget: &mut i32,
     ) -> ControlFlow<Exit> {
         let (constants, rest) = block.instructions.split_at(wait_loop.constants);
-        self.interpret_run(constants, budget)?;
+        self.interpret_block(constants, budget)?;
         // Observers must see a whole round first.
         let is_observed = self.observer.watch.is_some() || self.observer.coverage.is_some();
         if !is_observed || self.repeating_pc == Some(block.first().pc) {
@@ -124,7 +119,7 @@ impl<'a> Run<'a> {
             self.idle(cycles.unwrap_or(0), budget);
         }
         self.port_reads = PortReads::None;
-        self.interpret_run(rest, budget)?;
+        self.interpret_block(rest, budget)?;
         self.repeating_pc = Some(self.cpu.pc).filter(|&pc| pc == block.first().pc);
         if self.repeating_pc.is_some() {
             let now_cycle = self.cycle_at(*budget);
