@@ -89,6 +89,28 @@ fn a_hang_is_found() {
 }
 
 #[test]
+fn a_crash_that_needs_a_press_after_the_goal_is_found() {
+    let sandbox = planted(
+        " hook MovePlayer,Bug\n\
+         Bug: tst.b checkpoint+5\n beq.s .fine\n tst.b pad_pressed\n beq.s .fine\n illegal\n.fine: rts",
+    );
+    assert_contains(&only_finding(&sandbox, ""), "illegal instruction");
+}
+
+#[test]
+fn a_crash_that_needs_savings_is_found_once_the_profile_names_them() {
+    // Each press of a button earns a coin, and the 150th is one too many.
+    let sandbox = planted(
+        "Coins equ $FFFFFFF0\n hook MovePlayer,Bug\n\
+         Bug: tst.b pad_pressed\n beq.s .fine\n addq.w #1,Coins\n\
+         \x20cmpi.w #150,Coins\n blo.s .fine\n illegal\n.fine: rts",
+    );
+    sandbox.succeeds(EXPLORE);
+    sandbox.write("coins.toml", "base = 'arena'\nexplore.savings = ['u16[$FFFFF0] / 4']");
+    assert_contains(&only_finding(&sandbox, "--profile coins.toml"), "illegal instruction");
+}
+
+#[test]
 fn a_hazard_is_found_and_does_not_spoil_the_win() {
     let sandbox = planted(" hook TouchSwitch,Bug\nBug: move.w d0,($400).w\n rts");
     sandbox.succeeds("explore game.bin --level act --skip rom-write --stop-at-goal -o skipped");

@@ -63,8 +63,8 @@ pub(crate) struct Search {
     random: Rng,
     frames: u64,
     looks_for_hazards: bool,
-    /// Whether the latest round has run new code.
-    has_fresh_code: bool,
+    /// Most trips of the latest round have run new code, so playing each twice would not pay.
+    expects_new_code: bool,
     places: BTreeSet<Point>,
     /// By place.
     deaths: BTreeMap<Point, u32>,
@@ -93,7 +93,7 @@ impl Search {
             random: Rng::with_seed(quest.seed),
             frames: 0,
             looks_for_hazards: quest.looks_for_hazards(),
-            has_fresh_code: true,
+            expects_new_code: true,
             places,
             deaths,
         }
@@ -107,7 +107,8 @@ impl Search {
         let plans: Vec<_> = (0..trips).map(|_| (self.choose(), self.random.u64(..))).collect();
         let run = |&(from, seed): &(FootholdId, u64)| self.travel(from, seed, frames_left / trips);
         let hauls: Vec<Haul> = plans.par_iter().with_max_len(1).map(run).collect();
-        self.has_fresh_code = hauls.iter().any(|haul| haul.coverage.is_some());
+        let with_new_code = hauls.iter().filter(|haul| haul.coverage.is_some()).count();
+        self.expects_new_code = 2 * with_new_code > hauls.len();
         plans.iter().zip(hauls).for_each(|(&(from, _), haul)| self.take_in(from, haul));
         let Knowledge { archive, frontier, .. } = &mut self.known;
         if archive.is_full() {
@@ -155,7 +156,7 @@ impl Search {
     fn travel(&self, from: FootholdId, seed: u64, max_frames: u64) -> Haul {
         let trip = || Trip::new(&self.known, from, seed, max_frames);
         if !self.looks_for_hazards
-            || self.has_fresh_code
+            || self.expects_new_code
             || seed.is_multiple_of(TRIPS_PER_HAZARD_CHECK)
         {
             return trip().run();
@@ -168,9 +169,12 @@ impl Search {
     }
 
     fn choose(&mut self) -> FootholdId {
-        let hunting_percent = if self.known.win.is_some() { 65 } else { 8 };
-        let is_hunt = self.random.u32(..100) < hunting_percent;
-        let purpose = if is_hunt { Purpose::Hunt } else { Purpose::Advance };
+        let has_won = self.known.win.is_some();
+        let purpose = match (has_won, self.random.u32(..100)) {
+            (false, ..8) | (true, ..55) => Purpose::Hunt,
+            (true, 75..) => Purpose::Save,
+            _ => Purpose::Advance,
+        };
         self.known.frontier.choose(purpose, &mut self.known.archive, &mut self.random)
     }
 

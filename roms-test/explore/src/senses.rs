@@ -27,6 +27,7 @@ pub(crate) struct Sight {
     /// The profile's `switches`, then the hits that the bosses have left.
     pub(crate) switches: Vec<i64>,
     pub(crate) supplies: i64,
+    pub(crate) savings: i64,
     pub(crate) things: Vec<Thing>,
 }
 
@@ -59,6 +60,7 @@ pub(crate) struct Senses {
     pose: Vec<Condition>,
     switches: Vec<Condition>,
     supplies: Vec<Condition>,
+    savings: Vec<Condition>,
     objects: Option<ObjectSenses>,
     /// What the profile names and this ROM lacks.
     pub(crate) missing: Vec<String>,
@@ -92,8 +94,9 @@ impl Senses {
                 let conditions = game.profile()?.conditions();
                 read(conditions.get_key_value(name)?.0)
             });
-        let [pose, switches, supplies] = [&hints.pose, &hints.switches, &hints.supplies]
-            .map(|texts| texts.iter().filter_map(&mut read).collect());
+        let [pose, switches, supplies, savings] =
+            [&hints.pose, &hints.switches, &hints.supplies, &hints.savings]
+                .map(|texts| texts.iter().filter_map(&mut read).collect());
         Self {
             is_top_down: hints.top_down.unwrap_or(game.profile().is_none()),
             position: x.zip(y).map(Into::into),
@@ -107,6 +110,7 @@ impl Senses {
             pose,
             switches,
             supplies,
+            savings,
             objects,
             missing,
         }
@@ -132,6 +136,7 @@ impl Senses {
             pose: self.pose(session),
             switches: values(&self.switches, session).collect(),
             supplies: values(&self.supplies, session).fold(0, i64::saturating_add),
+            savings: values(&self.savings, session).fold(0, i64::saturating_add),
             things: Vec::new(),
         };
         if let Some(objects) = &self.objects {

@@ -19,6 +19,8 @@ pub struct Hints {
     pub switches: Vec<String>,
     /// Small numbers whose sum says how well he is supplied, such as with health or air.
     pub supplies: Vec<String>,
+    /// More such numbers, which count only once the goal has been reached, such as a store of rings.
+    pub savings: Vec<String>,
 }
 
 impl Hints {
@@ -31,6 +33,7 @@ impl Hints {
             pose: super::unless_empty(self.pose, &base.pose),
             switches: super::unless_empty(self.switches, &base.switches),
             supplies: super::unless_empty(self.supplies, &base.supplies),
+            savings: super::unless_empty(self.savings, &base.savings),
         }
     }
 }

@@ -18,6 +18,8 @@ pub(super) enum Purpose {
     Advance,
     /// To follow up new behaviour, anywhere.
     Hunt,
+    /// To add to the best supplies and carry them on, since some things happen only to the rich.
+    Save,
 }
 
 pub(super) struct Frontier {
@@ -41,6 +43,8 @@ struct Camp {
     footholds: Vec<FootholdId>,
     /// The best that the player has come here with.
     supplies: i32,
+    /// How much better they are in a camp that is no further from the start.
+    supplies_short: i32,
     /// The trips from here. Each discovery forgives some.
     tries: u32,
     promise: f64,
@@ -71,6 +75,7 @@ impl Frontier {
                 own_promise: if rank > 0 { own_promise } else { 0.0 },
                 footholds: Vec::new(),
                 supplies: merit.supplies,
+                supplies_short: 0,
                 tries: 0,
                 promise: 1.0,
             });
@@ -102,6 +107,21 @@ impl Frontier {
             let milestones_short = (self.ranks[&camp.region] - camp.rank).min(3);
             let promise = self.atlas.promise(camp.region).max(own_promise);
             camp.promise = promise / f64::from(3_u32.pow(milestones_short as u32));
+        }
+        if has_won {
+            self.compare_supplies();
+        }
+    }
+
+    /// The richest camp of all is at the goal, where nothing is left to collect. So each is
+    /// measured against those on the way to it.
+    fn compare_supplies(&mut self) {
+        let mut camps: Vec<_> = self.camps.iter_mut().collect();
+        camps.sort_by_key(|camp| (self.atlas.distance_pixels(camp.region), -camp.supplies));
+        let mut best = 0;
+        for camp in camps {
+            best = camp.supplies.max(best);
+            camp.supplies_short = best - camp.supplies;
         }
     }
 
@@ -159,7 +179,11 @@ impl Frontier {
 impl Camp {
     /// In the long run, a camp's share of the trips follows its promise.
     fn weight(&self, purpose: Purpose) -> f64 {
-        let promise = if purpose == Purpose::Advance { self.promise } else { 1.0 };
+        let promise = match purpose {
+            Purpose::Advance => self.promise,
+            Purpose::Hunt => 1.0,
+            Purpose::Save => 1.0 / f64::from(1 << self.supplies_short.min(8)),
+        };
         let due = promise / f64::from(self.tries + 2);
         if self.footholds.is_empty() { 0.0 } else { promise * due * due * due }
     }

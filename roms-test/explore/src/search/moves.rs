@@ -24,6 +24,8 @@ enum Move {
     RunAndJump,
     /// Backs off first, for slopes and wide gaps.
     RunUp,
+    /// Backs off, and holds Down at speed: rolls through walls and enemies.
+    RunUpAndLean,
     Wait,
     /// Holds Down or Up: rolls, looks, enters a door.
     Lean,
@@ -35,17 +37,18 @@ enum Move {
     JumpTo,
 }
 
-/// Each move with how often it is chosen.
-const MOVES: [(Move, u32); 9] = [
-    (Move::Run, 22),
-    (Move::Jump, 22),
-    (Move::RunAndJump, 14),
-    (Move::RunUp, 4),
-    (Move::Wait, 9),
-    (Move::Lean, 3),
-    (Move::Charge, 4),
-    (Move::WalkTo, 6),
-    (Move::JumpTo, 16),
+/// Each move with how often it is chosen, before and after the goal has been reached.
+const MOVES: [(Move, [u32; 2]); 10] = [
+    (Move::Run, [22, 18]),
+    (Move::Jump, [22, 18]),
+    (Move::RunAndJump, [14, 12]),
+    (Move::RunUp, [4, 4]),
+    (Move::RunUpAndLean, [0, 8]),
+    (Move::Wait, [9, 8]),
+    (Move::Lean, [3, 6]),
+    (Move::Charge, [4, 4]),
+    (Move::WalkTo, [6, 6]),
+    (Move::JumpTo, [16, 16]),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +81,7 @@ struct Stroke {
 pub(super) struct Hands {
     random: Rng,
     is_top_down: bool,
+    has_won: bool,
     heading: Buttons,
     latest_move: Option<Move>,
     strokes: VecDeque<Stroke>,
@@ -90,10 +94,17 @@ pub(super) struct Hands {
 
 impl Hands {
     /// Mostly carries on in the direction in which the player was `heading`.
-    pub(super) fn new(random: Rng, is_top_down: bool, heading: Buttons, body: Body) -> Self {
+    pub(super) fn new(
+        random: Rng,
+        is_top_down: bool,
+        has_won: bool,
+        heading: Buttons,
+        body: Body,
+    ) -> Self {
         let mut hands = Self {
             random,
             is_top_down,
+            has_won,
             heading,
             latest_move: None,
             strokes: VecDeque::new(),
@@ -152,6 +163,11 @@ impl Hands {
                 self.steer(Steering::Hold(opposite(self.heading)), 25, 80, Until::Blocked);
                 self.steer(ahead, 50, 160, Until::Blocked);
                 self.jump_ahead();
+            }
+            Move::RunUpAndLean => {
+                self.steer(Steering::Hold(opposite(self.heading)), 0, 140, Until::Blocked);
+                self.steer(ahead, 40, 200, Until::Blocked);
+                self.steer(Steering::Hold(Buttons::DOWN), 60, 120, Until::Blocked);
             }
             Move::Wait => {
                 self.steer(Steering::ToPoint(self.body.at), 1, 20, Until::Over);
@@ -283,7 +299,7 @@ impl Hands {
     }
 
     fn any_move(&mut self) -> Move {
-        let shares = MOVES.iter().map(|&(_, share)| f64::from(share));
+        let shares = MOVES.iter().map(|(_, shares)| f64::from(shares[usize::from(self.has_won)]));
         MOVES[draw(shares, &mut self.random).unwrap_or(0)].0
     }
 

@@ -28,6 +28,8 @@ const DOOM_TICKS: u32 = 32;
 /// From the first of these times on one spot the player tries to get away, and at the second he may be stuck.
 const RESTLESS_TICKS: u32 = 240;
 const SUSPICIOUS_TICKS: u32 = 480;
+/// Long enough for a move or two.
+const PAST_GOAL_TICKS: u64 = 120;
 /// Long enough for a restart, or for the score to be counted.
 const ENDING_TICKS: u32 = 1500;
 /// Deaths and wins this close together play out in the same way.
@@ -83,7 +85,13 @@ impl<'a> Trip<'a> {
         let patience_ticks = if random.u32(..6) == 0 { 200 } else { 60 };
         Self {
             known,
-            hands: Hands::new(random, player.rules().senses.is_top_down, from.heading, from.body),
+            hands: Hands::new(
+                random,
+                player.rules().senses.is_top_down,
+                known.win.is_some(),
+                from.heading,
+                from.body,
+            ),
             past: from.past.clone(),
             body: from.body,
             sight: player.look(),
@@ -110,7 +118,10 @@ impl<'a> Trip<'a> {
             if self.hands.is_between_moves() && !self.choose_move() {
                 break;
             }
-            let turn = self.play(self.hands.buttons(&self.sight.things));
+            let mut turn = self.play(self.hands.buttons(&self.sight.things));
+            if turn == Turn::Won && self.known.win.is_some() {
+                turn = self.play_past_goal();
+            }
             if turn != Turn::Alive {
                 self.play_ending(turn);
                 break;
@@ -158,6 +169,22 @@ impl<'a> Trip<'a> {
             self.haul.win = Some((self.past.presses.clone(), time));
         }
         turn
+    }
+
+    /// Bonuses and secret exits lie just behind a goal, so the hands stay on the pad for a while.
+    fn play_past_goal(&mut self) -> Turn {
+        let frames_left = self.last_frame.saturating_sub(self.player.frames());
+        for _ in 0..PAST_GOAL_TICKS.min(frames_left) {
+            self.hands.follow(self.player.body());
+            if self.hands.is_between_moves() {
+                self.sight = self.player.look();
+                self.hands.plan(false, &self.sight.things);
+            }
+            if self.play(self.hands.buttons(&self.sight.things)) == Turn::Over {
+                return Turn::Over;
+            }
+        }
+        Turn::Won
     }
 
     /// Plays out the first death or win of its kind, and any that runs new code.
@@ -315,7 +342,9 @@ impl<'a> Trip<'a> {
     }
 
     fn merit(&self) -> Merit {
-        let supplies = self.sight.supplies.clamp(0, TWIN_SUPPLIES - 1)
+        // Saving up would only delay the first win.
+        let savings = if self.known.win.is_some() { self.sight.savings } else { 0 };
+        let supplies = self.sight.supplies.saturating_add(savings).clamp(0, TWIN_SUPPLIES - 1)
             + TWIN_SUPPLIES * i64::from(self.player.has_twin());
         Merit { supplies: supplies as i32, ticks: self.ticks() }
     }
