@@ -102,8 +102,8 @@ fn a_crash_that_needs_savings_is_found_once_the_profile_names_them() {
     // Each press of a button earns a coin, and the 150th is one too many.
     let sandbox = planted(
         "Coins equ $FFFFFFF0\n hook MovePlayer,Bug\n\
-         Bug: tst.b pad_pressed\n beq.s .fine\n addq.w #1,Coins\n\
-         \x20cmpi.w #150,Coins\n blo.s .fine\n illegal\n.fine: rts",
+         Bug: tst.b pad_pressed\n beq.s .fine\n addq.w #1,Coins\n \
+         cmpi.w #150,Coins\n blo.s .fine\n illegal\n.fine: rts",
     );
     sandbox.succeeds(EXPLORE);
     sandbox.write("coins.toml", "base = 'arena'\nexplore.savings = ['u16[$FFFFF0] / 4']");

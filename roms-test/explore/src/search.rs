@@ -70,6 +70,12 @@ pub(crate) struct Search {
     deaths: BTreeMap<Point, u32>,
 }
 
+impl Knowledge {
+    fn has_won(&self) -> bool {
+        self.win.is_some()
+    }
+}
+
 impl Search {
     pub(crate) fn new(start: &Player, quest: &Quest) -> Self {
         let packer = Packer::new(start);
@@ -103,7 +109,7 @@ impl Search {
     pub(crate) fn run_round(&mut self, frames_left: u64) {
         let (fewest, most) = TRIPS_PER_ROUND.into_inner();
         let trips = (fewest + self.frames / FRAMES_PER_FURTHER_TRIP).min(most).min(frames_left);
-        self.known.frontier.survey(self.known.win.is_some());
+        self.known.frontier.survey(self.known.has_won());
         let plans: Vec<_> = (0..trips).map(|_| (self.choose(), self.random.u64(..))).collect();
         let run = |&(from, seed): &(FootholdId, u64)| self.travel(from, seed, frames_left / trips);
         let hauls: Vec<Haul> = plans.par_iter().with_max_len(1).map(run).collect();
@@ -169,8 +175,7 @@ impl Search {
     }
 
     fn choose(&mut self) -> FootholdId {
-        let has_won = self.known.win.is_some();
-        let purpose = match (has_won, self.random.u32(..100)) {
+        let purpose = match (self.known.has_won(), self.random.u32(..100)) {
             (false, ..8) | (true, ..55) => Purpose::Hunt,
             (true, 75..) => Purpose::Save,
             _ => Purpose::Advance,

@@ -88,7 +88,7 @@ impl<'a> Trip<'a> {
             hands: Hands::new(
                 random,
                 player.rules().senses.is_top_down,
-                known.win.is_some(),
+                known.has_won(),
                 from.heading,
                 from.body,
             ),
@@ -119,7 +119,7 @@ impl<'a> Trip<'a> {
                 break;
             }
             let mut turn = self.play(self.hands.buttons(&self.sight.things));
-            if turn == Turn::Won && self.known.win.is_some() {
+            if turn == Turn::Won && self.known.has_won() {
                 turn = self.play_past_goal();
             }
             if turn != Turn::Alive {
@@ -343,7 +343,7 @@ impl<'a> Trip<'a> {
 
     fn merit(&self) -> Merit {
         // Saving up would only delay the first win.
-        let savings = if self.known.win.is_some() { self.sight.savings } else { 0 };
+        let savings = if self.known.has_won() { self.sight.savings } else { 0 };
         let supplies = self.sight.supplies.saturating_add(savings).clamp(0, TWIN_SUPPLIES - 1)
             + TWIN_SUPPLIES * i64::from(self.player.has_twin());
         Merit { supplies: supplies as i32, ticks: self.ticks() }
